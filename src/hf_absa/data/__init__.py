@@ -1,0 +1,1 @@
+"""Labelled data: file formats, public corpora and splits."""

@@ -1,0 +1,1 @@
+"""The ready models, and the parser and lexicon that new models start with."""

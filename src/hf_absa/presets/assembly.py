@@ -1,0 +1,75 @@
+"""Merges a ready model's adapter into its encoder, once, in the Hugging Face cache.
+
+A ready model's folder holds `adapter.safetensors` (all that training changed), `config.json`,
+`processor_config.json` and its card. train.py writes such a folder for every LoRA run.
+"""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import torch
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
+from safetensors import safe_open
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from hf_absa import core
+from hf_absa.core.processing import SETTINGS
+from hf_absa.presets.defaults import ASSETS, COMPACT_PARSER, SENTICNET_6, new_processor
+
+ADAPTER_FILE = "adapter.safetensors"
+
+
+def ready_models() -> list[str]:
+    return sorted(file.parent.name for file in ASSETS.glob(f"*/{ADAPTER_FILE}"))
+
+
+def pretrained(name: str) -> str:
+    """The folder of a ready model, as an ordinary checkpoint. The first call downloads its encoder."""
+    if name not in ready_models():
+        raise ValueError(f"There is no ready model {name!r}. Choose from: {', '.join(ready_models())}.")
+    folder = cached_assets_path("hf-absa", "models", name) / _digest(ASSETS / name)
+    if not folder.exists():
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.exists():
+                # Renaming is atomic: no other process, and no run after a kill, sees half a checkpoint.
+                unfinished = folder.with_suffix(".unfinished")
+                shutil.rmtree(unfinished, ignore_errors=True)
+                assemble(ASSETS / name, unfinished)
+                unfinished.rename(folder)
+    return str(folder)
+
+
+def assemble(source: Path, target: Path) -> None:
+    with safe_open(source / ADAPTER_FILE, "pt") as file:
+        about = file.metadata()
+        trained = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
+    pinned = {"pretrained_model_name_or_path": about["encoder"], "revision": about["revision"]}
+    encoder = AutoModel.from_pretrained(**pinned, dtype=torch.float32)
+    weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
+    for name, weight in trained.items():
+        if name.endswith(".lora_A"):
+            layer = name.removesuffix(".lora_A")
+            weights[f"{layer}.weight"] += trained[f"{layer}.lora_B"] @ weight
+    weights |= trained
+    with torch.random.fork_rng(devices=[]):  # the caller's random numbers must not depend on the cache
+        model = AutoModel.from_config(AutoConfig.from_pretrained(source))
+    model.load_state_dict({name: weights[name] for name in model.state_dict()})
+    model.save_pretrained(target)
+
+    saved = json.loads((source / "processor_config.json").read_bytes())
+    settings = {name: saved[name] for name in SETTINGS}
+    new_processor(AutoTokenizer.from_pretrained(**pinned), **settings).save_pretrained(target)
+    for card in source.glob("README.md"):
+        shutil.copyfile(card, target / card.name)
+
+
+def _digest(source: Path) -> str:
+    """Changes with anything that goes into the checkpoint."""
+    digest = hashlib.sha256()
+    code = Path(core.__file__).parent.glob("*.py")
+    for file in sorted([*source.iterdir(), *COMPACT_PARSER.iterdir(), SENTICNET_6, *code]):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Training and scoring of both models and of the compact parser."""

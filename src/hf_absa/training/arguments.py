@@ -1,0 +1,83 @@
+"""Everything that a recipe or a flag can set."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from transformers import TrainingArguments
+
+
+def _option(default: Any, help: str, **metadata: Any) -> Any:
+    if isinstance(default, list):
+        return field(default_factory=list, metadata={"help": help, **metadata})
+    return field(default=default, metadata={"help": help, **metadata})
+
+
+@dataclass
+class ModelArguments:
+    model_name_or_path: str | None = _option(None, "A ready model or a checkpoint to fine-tune.")
+    model_type: str | None = _option(None, "The kind of a new model.", choices=["bgat-gcn", "sagcn"])
+    encoder: str = _option("sentence-transformers/all-MiniLM-L6-v2", "The encoder of a new model.")
+    encoder_revision: str = _option("main", "The encoder's branch or commit.")
+    config: list[str] = _option([], "Config fields of a new model, as NAME=VALUE.")
+    encoder_config: list[str] = _option([], "Config fields of its encoder, as NAME=VALUE.")
+    parser: str | None = _option(
+        None, "An installed spaCy pipeline, or blank:LANG. Default: the compact one."
+    )
+    lexicon: str | None = _option(None, "A SenticNet table for a new SAGCN. Default: SenticNet 6.")
+    window_words: int = _option(100, "The most words that a new model reads at once.")
+    lora_rank: int = _option(0, "Train LoRA adapters of this rank instead of the encoder's weights.")
+
+
+@dataclass
+class DataArguments:
+    train_file: list[str] = _option([], "Labelled files in any format of docs/data.md.")
+    validation_file: list[str] = _option([], "Choose the epoch and threshold. Default: cut from train.")
+    test_file: list[str] = _option([], "Scored once, at the end.")
+    dataset_name: list[str] = _option([], "Public corpora by name, or Hub or local datasets.")
+    extra_train_file: list[str] = _option([], "Model-labelled files, trained on in a first stage.")
+    held_out_file: list[str] = _option([], "Labelled files whose texts must not be trained on.")
+    dev_share: float = _option(0.1, "The share of texts cut from a training set that has no dev split.")
+    augment: list[str] = _option([], "Rule-made examples to add, as KIND=COUNT.")
+    extra_augment: list[str] = _option([], "The same for the first stage, made from all its data.")
+
+
+@dataclass
+class AbsaTrainingArguments(TrainingArguments):
+    """`TrainingArguments` with a second learning rate, a first stage, and defaults that suit the task."""
+
+    output_dir: str | None = _option(None, "Where the finished checkpoint goes.")
+    learning_rate: float | None = _option(None, "For the encoder. Default: by its size and the kind of run.")
+    head_learning_rate: float | None = _option(None, "For everything on top of the encoder.")
+    num_train_epochs: float | None = _option(
+        None, "Epochs on the training data. Default: by the kind of run."
+    )
+    extra_epochs: float = _option(3.0, "Epochs of the first stage, on the training and the extra data.")
+    rate_after_extra: float = _option(0.3, "Multiplies both learning rates once the first stage is over.")
+    keep_checkpoints: bool = _option(False, "Keep the files for resuming after the run has finished.")
+    bf16: bool | None = _option(None, "Default: on where the hardware computes bfloat16 natively.")
+    per_device_train_batch_size: int = 16
+    per_device_eval_batch_size: int = 16
+    warmup_steps: float = 0.08
+    weight_decay: float = 0.01
+    eval_strategy: str = "epoch"
+    save_steps: float = 200
+    save_total_limit: int | None = 2
+    logging_steps: float = 100
+    remove_unused_columns: bool = False
+    ddp_find_unused_parameters: bool | None = True
+
+    def __post_init__(self) -> None:
+        if self.output_dir is None:
+            raise ValueError("Say where the model goes, with --output_dir.")
+        self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
+        if self.bf16 is None:
+            self.bf16 = not self.fp16 and _computes_bfloat16(self.use_cpu)
+        self.dataloader_pin_memory = not self.use_cpu
+        super().__post_init__()
+
+
+def _computes_bfloat16(on_cpu: bool) -> bool:
+    if on_cpu:
+        return torch.cpu._is_avx512_bf16_supported()
+    return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)

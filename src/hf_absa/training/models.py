@@ -1,0 +1,78 @@
+"""The model and processor that a run starts from, and the rates that suit them."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from hf_absa.core.processing import AspectSentimentProcessor
+from hf_absa.presets.assembly import pretrained, ready_models
+from hf_absa.presets.defaults import new_processor
+from hf_absa.registration import MODEL_CLASSES
+from hf_absa.training.arguments import AbsaTrainingArguments, ModelArguments
+from hf_absa.training.recipes import read_settings
+
+
+def starting_point(arguments: ModelArguments) -> tuple[Any, AspectSentimentProcessor]:
+    if name := arguments.model_name_or_path:
+        if arguments.config or arguments.parser or arguments.lexicon:
+            raise ValueError(
+                "--config, --parser and --lexicon are for new models; a checkpoint keeps its own."
+            )
+        return _checkpoint(pretrained(name) if name in ready_models() and not Path(name).exists() else name)
+    if arguments.model_type is None:
+        raise ValueError("Pass --model_name_or_path to fine-tune a model, or --model_type to make a new one.")
+    return _new(arguments, arguments.model_type)
+
+
+def fill_defaults(training: AbsaTrainingArguments, arguments: ModelArguments, model: Any) -> None:
+    fine_tuning = arguments.model_name_or_path is not None
+    given_aspects = model.config.model_type == "sagcn"
+    if training.learning_rate is None:
+        # Narrower encoders take larger steps: 3e-5 suits BERT-base, and four times that suits MiniLM.
+        full = min(3e-5 * (768 / model.config.encoder_config.hidden_size) ** 2, 1e-3)
+        training.learning_rate = (6e-4 if arguments.lora_rank else full) / (2 if fine_tuning else 1)
+    if training.head_learning_rate is None:
+        training.head_learning_rate = 3e-4 if fine_tuning or given_aspects else 1e-3
+    if training.num_train_epochs is None:
+        training.num_train_epochs = 6 if fine_tuning or given_aspects else 20
+
+
+def _checkpoint(path: str) -> tuple[Any, AspectSentimentProcessor]:
+    config = AutoConfig.from_pretrained(path, trust_remote_code=False)
+    if config.model_type not in MODEL_CLASSES:
+        raise ValueError(
+            f"{path} is a plain {config.model_type} model: pass it as --encoder, with --model_type."
+        )
+    return AutoModel.from_pretrained(path, dtype=torch.float32), AspectSentimentProcessor.from_pretrained(
+        path
+    )
+
+
+def _new(arguments: ModelArguments, model_type: str) -> tuple[Any, AspectSentimentProcessor]:
+    pinned = {"pretrained_model_name_or_path": arguments.encoder, "revision": arguments.encoder_revision}
+    encoder = AutoModel.from_pretrained(
+        **pinned, dtype=torch.float32, **read_settings(arguments.encoder_config)
+    )
+    given_aspects = model_type == "sagcn"
+    # Room for the control tokens, RoBERTa's two unused positions, and SAGCN's copy of the aspect.
+    room = (getattr(encoder.config, "max_position_embeddings", 512) - 6) // (2 if given_aspects else 1)
+    assets: dict[str, Any] = {
+        name: value for name in ("parser", "lexicon") if (value := getattr(arguments, name))
+    }
+    processor = new_processor(
+        AutoTokenizer.from_pretrained(**pinned),
+        given_aspects,
+        window_words=arguments.window_words,
+        window_subwords=min(room, max(250, 2 * arguments.window_words)),
+        **assets,
+    )
+    settings = read_settings(arguments.config)
+    if not given_aspects:
+        settings |= {
+            "tag_count": len(processor.parser.tags),
+            "relation_count": len(processor.parser.relations),
+        }
+        settings.setdefault("use_parse", len(processor.parser.relations) > 1)
+    return MODEL_CLASSES[model_type].from_encoder(encoder, **settings), processor

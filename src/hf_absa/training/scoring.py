@@ -1,0 +1,92 @@
+"""Compares findings with labelled examples, on character offsets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hf_absa.core.schema import LABELS, Finding, Span
+from hf_absa.data.examples import Example
+from hf_absa.training.metrics import accuracy_and_macro_f1, exact_match
+from hf_absa.training.rows import to_request, usable
+
+Triplet = tuple[Span | None, Span | None, str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One text's gold and predictions, with the score of each prediction."""
+
+    example: Example
+    gold: list[Triplet]
+    scores: dict[Triplet, float]
+
+    def predicted(self, threshold: float = 0.0) -> list[Triplet]:
+        return [triplet for triplet, score in self.scores.items() if score >= threshold]
+
+
+def as_triplet(finding: Mapping[str, Any]) -> Triplet:
+    aspect, opinion = (
+        None if finding.get(f"{part}_start") is None else (finding[f"{part}_start"], finding[f"{part}_end"])
+        for part in ("aspect", "opinion")
+    )
+    return aspect, opinion, finding["label"]
+
+
+def compare(
+    examples: Sequence[Example], findings: Sequence[list[Finding]], given_aspects: bool
+) -> list[Comparison]:
+    """Implicit findings are not held against a model where the corpus labels none."""
+    comparisons = []
+    for example, found in zip(examples, findings, strict=True):
+        annotations = usable(example, given_aspects)
+        gold = [(a.aspect, None if given_aspects else a.opinion, a.label) for a in annotations]
+        # A corpus of aspects counts a repeated record twice; one of triplets names an aspect once per opinion.
+        gold = list(dict.fromkeys(gold)) if any(a.opinion for a in annotations) else gold
+        scored = [finding for finding in found if finding["aspect"] is not None or example.labels_implicit]
+        comparisons.append(Comparison(example, gold, {as_triplet(f): f["score"] or 0.0 for f in scored}))
+    return comparisons
+
+
+def run_and_compare(pipe: Any, examples: Sequence[Example]) -> list[Comparison]:
+    """From raw text, through the pipeline."""
+    given_aspects = pipe.processor.given_aspects
+    requests = [to_request(example, given_aspects) for example in examples]
+    findings = pipe([{"text": request.text, "aspects": request.aspects} for request in requests])
+    return compare(examples, findings, given_aspects)
+
+
+def measure(
+    comparisons: Sequence[Comparison], given_aspects: bool, threshold: float = 0.0
+) -> dict[str, float]:
+    if given_aspects:
+        labels = [{aspect: label for aspect, _, label in comparison.scores} for comparison in comparisons]
+        pairs = [
+            (found[aspect], label)
+            for found, c in zip(labels, comparisons, strict=True)
+            for aspect, _, label in c.gold
+        ]
+        return accuracy_and_macro_f1([found for found, _ in pairs], [gold for _, gold in pairs])
+    predictions = [comparison.predicted(threshold) for comparison in comparisons]
+    if not any(comparison.gold for comparison in comparisons):
+        alarms = sum(any(aspect for aspect, _, _ in found) for found in predictions)
+        return {"false_alarm_rate": alarms / max(1, len(predictions))}
+    metrics = exact_match(predictions, [comparison.gold for comparison in comparisons])
+    for label in LABELS:
+        gold = [[triplet for triplet in comparison.gold if triplet[2] == label] for comparison in comparisons]
+        if any(gold):
+            metrics[f"recall_{label}"] = exact_match(predictions, gold)["recall"]
+    return metrics
+
+
+def by_source(comparisons: Sequence[Comparison]) -> dict[str, list[Comparison]]:
+    groups: dict[str, list[Comparison]] = {}
+    for comparison in comparisons:
+        groups.setdefault(comparison.example.source, []).append(comparison)
+    return groups
+
+
+def headline(comparisons: Sequence[Comparison], given_aspects: bool, threshold: float = 0.0) -> float:
+    """Accuracy or F1, as a mean over the sources that have labels, so that a large one cannot dominate."""
+    name = "accuracy" if given_aspects else "f1"
+    groups = [group for group in by_source(comparisons).values() if any(c.gold for c in group)]
+    return sum(measure(group, given_aspects, threshold)[name] for group in groups) / max(1, len(groups))
