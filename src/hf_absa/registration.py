@@ -14,7 +14,7 @@ from hf_absa.core.modeling_sagcn import SagcnForAspectClassification
 from hf_absa.core.pipeline import AspectSentimentPipeline
 from hf_absa.core.processing import AspectSentimentProcessor
 from hf_absa.core.schema import TASK, Finding
-from hf_absa.presets.assembly import pretrained
+from hf_absa.presets.assembly import pretrained, resolve
 
 MODEL_CLASSES = {
     model_class.config_class.model_type: model_class
@@ -47,6 +47,11 @@ class ReadyPipeline(AspectSentimentPipeline):
     @cached_property
     def _classifier(self) -> Any:
         return pipeline(TASK, model=pretrained("sagcn-small"), device=self.device, dtype=self.model.dtype)
+
+
+def load_pipeline(model: str | None = None, **options: Any) -> Any:
+    """`pipeline("aspect-sentiment")` for a ready model's name, a path or a Hub id. Runs no remote code."""
+    return pipeline(TASK, model=model and resolve(model), trust_remote_code=False, **options)
 
 
 def register() -> None:

@@ -42,6 +42,12 @@ def pretrained(name: str) -> str:
     return str(folder)
 
 
+def resolve(model: str) -> str:
+    """A ready model's folder for its name; a path or a Hub id as it is."""
+    is_ready = model in ready_models() and not Path(model, "config.json").exists()
+    return pretrained(model) if is_ready else model
+
+
 def assemble(source: Path, target: Path) -> None:
     with safe_open(source / ADAPTER_FILE, "pt") as file:
         about = file.metadata()

@@ -1,13 +1,12 @@
 """The model and processor that a run starts from, and the rates that suit them."""
 
-from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from hf_absa.core.processing import AspectSentimentProcessor
-from hf_absa.presets.assembly import pretrained, ready_models
+from hf_absa.presets.assembly import resolve
 from hf_absa.presets.defaults import new_processor
 from hf_absa.registration import MODEL_CLASSES
 from hf_absa.training.arguments import AbsaTrainingArguments, ModelArguments
@@ -20,7 +19,7 @@ def starting_point(arguments: ModelArguments) -> tuple[Any, AspectSentimentProce
             raise ValueError(
                 "--config, --parser and --lexicon are for new models; a checkpoint keeps its own."
             )
-        return _checkpoint(pretrained(name) if name in ready_models() and not Path(name).exists() else name)
+        return _checkpoint(resolve(name))
     if arguments.model_type is None:
         raise ValueError("Pass --model_name_or_path to fine-tune a model, or --model_type to make a new one.")
     return _new(arguments, arguments.model_type)

@@ -14,40 +14,49 @@ def _phrases(text: str) -> list[str]:
 
 
 _ADJECTIVES = {
-    "positive": _phrases("""good, great, excellent, amazing, awesome, perfect, fantastic, wonderful, nice, superb,
-        lovely, brilliant, beautiful, helpful, useful, reliable, comfortable, clean, fresh, tasty, delicious,
-        friendly, fast, quick, smooth, solid, durable, sturdy, strong, sharp, crisp, clear, bright, quiet, spacious,
-        affordable, convenient, responsive, accurate, pleasant, polite, attentive, efficient, impressive, elegant,
-        stylish, cozy, tender, juicy, generous, intuitive, handy, stable, professional, outstanding, terrific, cool,
-        fun, enjoyable, satisfying, gorgeous, spotless, prompt, flavorful, soft, well made, easy to use"""),
-    "negative": _phrases("""bad, terrible, awful, horrible, poor, useless, disappointing, dreadful, lousy, pathetic,
-        worthless, unreliable, uncomfortable, dirty, filthy, stale, bland, soggy, greasy, rude, slow, sluggish,
-        flimsy, weak, blurry, dim, noisy, cramped, overpriced, expensive, buggy, laggy, glitchy, inaccurate,
-        unpleasant, unhelpful, careless, ugly, clunky, confusing, annoying, frustrating, faulty, defective, broken,
-        unusable, disgusting, gross, tasteless, burnt, undercooked, smelly, wobbly, boring, shoddy, unprofessional,
-        unacceptable, atrocious, mediocre, scratchy, leaky, outdated, unstable, poorly made, hard to use"""),
+    "positive": _phrases("""
+        good, great, excellent, amazing, awesome, perfect, fantastic, wonderful, nice, superb, lovely,
+        brilliant, beautiful, helpful, useful, reliable, comfortable, clean, fresh, tasty, delicious,
+        friendly, fast, quick, smooth, solid, durable, sturdy, strong, sharp, crisp, clear, bright, quiet,
+        spacious, affordable, convenient, responsive, accurate, pleasant, polite, attentive, efficient,
+        impressive, elegant, stylish, cozy, tender, juicy, generous, intuitive, handy, stable, professional,
+        outstanding, terrific, cool, fun, enjoyable, satisfying, gorgeous, spotless, prompt, flavorful,
+        soft, well made, easy to use"""),
+    "negative": _phrases("""
+        bad, terrible, awful, horrible, poor, useless, disappointing, dreadful, lousy, pathetic, worthless,
+        unreliable, uncomfortable, dirty, filthy, stale, bland, soggy, greasy, rude, slow, sluggish, flimsy,
+        weak, blurry, dim, noisy, cramped, overpriced, expensive, buggy, laggy, glitchy, inaccurate,
+        unpleasant, unhelpful, careless, ugly, clunky, confusing, annoying, frustrating, faulty, defective,
+        broken, unusable, disgusting, gross, tasteless, burnt, undercooked, smelly, wobbly, boring, shoddy,
+        unprofessional, unacceptable, atrocious, mediocre, scratchy, leaky, outdated, unstable, poorly made,
+        hard to use"""),
 }
 # Brackets mark the opinion.
 _VERDICTS = {
-    "positive": _phrases("""[love] this, [loved] it, I [love] them, [like] it, I really [like] this, [liked] it,
-        [enjoyed] it, [works great], [works well], it [works perfectly], [highly recommend], I [recommend] it,
-        [would buy again], [worth it], [worth every penny], [five stars], [no complaints], [no problems] so far,
-        [well done], very [happy], [happy] with it, very [satisfied], so [pleased], really [impressed], the [best],
-        [best] ever, [not bad], [does the job], [exceeded my expectations], [will come back], [a must have],
-        [thumbs up], [never disappoints], [can't fault] it, [wow], [top notch], [couldn't be happier]"""),
-    "negative": _phrases("""[hate] this, [hated] it, I [hate] them, [don't like] it, I [didn't like] this,
-        [did not enjoy] it, [doesn't work], it [does not work], [stopped working], [not working], [never worked],
+    "positive": _phrases("""
+        [love] this, [loved] it, I [love] them, [like] it, I really [like] this, [liked] it, [enjoyed] it,
+        [works great], [works well], it [works perfectly], [highly recommend], I [recommend] it,
+        [would buy again], [worth it], [worth every penny], [five stars], [no complaints],
+        [no problems] so far, [well done], very [happy], [happy] with it, very [satisfied], so [pleased],
+        really [impressed], the [best], [best] ever, [not bad], [does the job], [exceeded my expectations],
+        [will come back], [a must have], [thumbs up], [never disappoints], [can't fault] it, [wow],
+        [top notch], [couldn't be happier]"""),
+    "negative": _phrases("""
+        [hate] this, [hated] it, I [hate] them, [don't like] it, I [didn't like] this, [did not enjoy] it,
+        [doesn't work], it [does not work], [stopped working], [not working], [never worked],
         [would not recommend], [don't buy], [do not buy] this, [avoid] this, [stay away], [never again],
-        [not worth it], [waste of money], a total [waste of time], [one star], very [unhappy], [not happy] with it,
-        very [disappointed], [not satisfied], [not impressed], the [worst], [worst] ever, it [sucks], total [junk],
-        absolute [garbage], complete [rubbish], [trash], a [scam], a [rip off], a [nightmare], what a [joke],
-        [fell apart], it [broke], [keeps crashing], [won't be back], I [regret] it, [thumbs down], [no good],
-        [too small], [too loud], way [too pricey], a [disaster], a big [letdown], [could be better]"""),
+        [not worth it], [waste of money], a total [waste of time], [one star], very [unhappy],
+        [not happy] with it, very [disappointed], [not satisfied], [not impressed], the [worst],
+        [worst] ever, it [sucks], total [junk], absolute [garbage], complete [rubbish], [trash], a [scam],
+        a [rip off], a [nightmare], what a [joke], [fell apart], it [broke], [keeps crashing],
+        [won't be back], I [regret] it, [thumbs down], [no good], [too small], [too loud], way [too pricey],
+        a [disaster], a big [letdown], [could be better]"""),
     "neutral": _phrases("[okay], it's [ok], just [okay], [average], [so so], [alright], [nothing special]"),
 }
-_FACTS = _phrases("""{we} arrived {when}, {we} ordered it {when}, {we} bought it {when}, it came {when},
-    delivered {when}, {we} got it for {whom}, bought for {whom}, a gift for {whom}, {we} went with {whom},
-    {we} left {when}, {we} installed it {when}, {we} flew {when}, see above, no comment, not used yet, size medium,
+_FACTS = _phrases("""
+    {we} arrived {when}, {we} ordered it {when}, {we} bought it {when}, it came {when}, delivered {when},
+    {we} got it for {whom}, bought for {whom}, a gift for {whom}, {we} went with {whom}, {we} left {when},
+    {we} installed it {when}, {we} flew {when}, see above, no comment, not used yet, size medium,
     second order, first visit, update, table for two, order number 4417, version 2, it is blue, n/a, hello""")
 _FILLERS = {
     "we": ["we", "I", "they"],
