@@ -1,41 +1,23 @@
 """Reads a file of labels in any known format, recognised by its content."""
 
 import gzip
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import zlib
+from dataclasses import replace
 from pathlib import Path
 
-import charset_normalizer
+import pyarrow.parquet
 
+from hf_absa.data.dataset_rows import inspect_rows
 from hf_absa.data.examples import Example
-from hf_absa.data.formats.asote import ASOTE
 from hf_absa.data.formats.aste import ASTE
-from hf_absa.data.formats.base import Format, Records
-from hf_absa.data.formats.dollar_t import DOLLAR_T
-from hf_absa.data.formats.findings import FINDINGS, WORD_INDICES
-from hf_absa.data.formats.gts import GTS
-from hf_absa.data.formats.semeval import SEMEVAL
+from hf_absa.data.formats.base import filled_lines
+from hf_absa.data.formats.dollar_t import DOLLAR_T, three_lines
+from hf_absa.data.formats.json_records import json_records
+from hf_absa.data.formats.semeval import SEMEVAL, elements, is_semeval
+from hf_absa.data.records import LabelFile, find_layout, read_records, unknown_layout
+from hf_absa.data.tables import open_table, read_text
 
-FORMATS = (FINDINGS, GTS, ASOTE, WORD_INDICES, ASTE, DOLLAR_T, SEMEVAL)
-_PROBLEMS_SHOWN = 5
-
-
-@dataclass(frozen=True)
-class LabelFile:
-    """The good records of a file, and a message for each bad one."""
-
-    format_name: str
-    examples: list[Example]
-    problems: list[str]
-
-    def whole(self) -> list[Example]:
-        """The examples, or an error if any record is bad."""
-        if self.problems:
-            hidden = len(self.problems) - _PROBLEMS_SHOWN
-            raise ValueError(
-                "\n".join(self.problems[:_PROBLEMS_SHOWN] + [f"and {hidden} more"] * (hidden > 0))
-            )
-        return self.examples
+_PARQUET_MARK, _WORKBOOK_MARKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_examples(path: str | Path) -> list[Example]:
@@ -43,42 +25,44 @@ def read_examples(path: str | Path) -> list[Example]:
 
 
 def inspect_file(path: str | Path) -> LabelFile:
-    content = _text_of(Path(path))
-    for label_format in FORMATS:
-        if label_format.recognises(content):
-            return read_records(label_format, label_format.records(content), str(path))
-    names = ", ".join(label_format.name for label_format in FORMATS)
-    raise ValueError(f"{path} holds no labels in a known format ({names}). See docs/data.md.")
+    source = str(path)
+    with Path(path).open("rb") as file:
+        mark = file.read(4)
+    if mark in _WORKBOOK_MARKS:
+        return _inspect_table(source)
+    try:
+        if mark == _PARQUET_MARK:
+            # Not as a table of text cells, which would lose nested findings and the names of classes.
+            return inspect_rows(pyarrow.parquet.read_table(source), source)
+        return _inspect_text(read_text(path) if mark else "", source) or _inspect_table(source)
+    except (pyarrow.ArrowException, gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"Cannot read {path}: {error}") from None
 
 
-def read_records(label_format: Format, records: Records, source: str, unit: str = "line") -> LabelFile:
-    examples, problems = [], []
-    for number, record in records:
-        try:
-            if isinstance(record, ValueError):
-                raise record
-            examples.append(label_format.read(record))
-        except KeyError as error:
-            problems.append(f"{source}, {unit} {number}: the record has no {error}")
-        except (ValueError, TypeError, AttributeError) as error:
-            problems.append(f"{source}, {unit} {number}: {error}")
-    if label_format.one_aspect_per_record:
-        examples = _merged_by_text(examples)
-    implicit = any(a.opinion and not a.aspect for example in examples for a in example.annotations)
-    examples = [replace(example, labels_implicit=implicit, source=source) for example in examples]
-    return LabelFile(label_format.name, examples, problems)
+def _inspect_text(content: str, source: str) -> LabelFile | None:
+    if not content.strip():
+        raise ValueError(f"{source} is empty.")
+    records = list(json_records(content)) if content.lstrip().startswith(("[", "{")) else []
+    if layout := find_layout(records):
+        return read_records(layout, records, source)
+    if any(isinstance(record, dict) for _, record in records):
+        return None  # perhaps a table, stored by columns or inside another object
+    if is_semeval(content):
+        return read_records(SEMEVAL, elements(content), source)
+    for label_format, split in ((ASTE, filled_lines), (DOLLAR_T, three_lines)):
+        if label_format.fits(split(content)):
+            return read_records(label_format, split(content), source)
+    if records and content.lstrip()[1:].lstrip().startswith(("{", '"')):
+        raise ValueError(f"{source}, line {records[0][0]}: {records[0][1]}")
+    return None
 
 
-def _text_of(path: Path) -> str:
-    raw = path.read_bytes()
-    decoded = charset_normalizer.from_bytes(gzip.decompress(raw) if path.suffix == ".gz" else raw).best()
-    if decoded is None:
-        raise ValueError(f"{path} is not a text file.")
-    return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _merged_by_text(examples: Iterable[Example]) -> list[Example]:
-    annotations: dict[str, list] = {}
-    for example in examples:
-        annotations.setdefault(example.text, []).extend(example.annotations)
-    return [Example(text, tuple(found)) for text, found in annotations.items()]
+def _inspect_table(source: str) -> LabelFile:
+    table = open_table(source)
+    if not (layout := find_layout([(0, dict.fromkeys(table.columns, ""))])):
+        raise unknown_layout(source, table.columns)
+    rows = [row for row in table.rows() if not row.is_empty]
+    if not rows:
+        raise ValueError(f"{source} has a header and no rows.")
+    records = [(row.line, ValueError(row.problem) if row.problem else row.cells) for row in rows]
+    return replace(read_records(layout, records, source, table.unit), notes=table.notes)

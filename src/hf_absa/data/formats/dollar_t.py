@@ -3,43 +3,41 @@
 import re
 from collections.abc import Iterator
 
-from hf_absa.data.examples import Annotation, Example, read_label
-from hf_absa.data.formats.base import Format, filled_lines
+from hf_absa.data.examples import Annotation, Example, label_of, read_label
+from hf_absa.data.formats.base import Format, Report, filled_lines, one_by_one
+from hf_absa.data.offsets import only_occurrence
 
 _BRACKETS = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}"}
 _BRACKET = re.compile(f"-({'|'.join(_BRACKETS)})-", re.IGNORECASE)
 
 
-def _records(content: str) -> Iterator[tuple[int, list[str]]]:
-    record: list[tuple[int, str]] = []
+def three_lines(content: str) -> Iterator[tuple[int, list[str]]]:
+    first = 0
+    lines: list[str] = []
     for number, line in filled_lines(content):
         # A sentence always starts a record, so that one missing line does not spoil all that follow.
-        if len(record) == 3 or (record and "$T$" in line):
-            yield record[0][0], [text for _, text in record]
-            record = []
-        record.append(
-            (number, _BRACKET.sub(lambda match: _BRACKETS[match[1].upper()], " ".join(line.split())))
-        )
-    if record:
-        yield record[0][0], [text for _, text in record]
+        if len(lines) == 3 or (lines and "$T$" in line):
+            yield first, lines
+            lines = []
+        first = first if lines else number
+        lines.append(_BRACKET.sub(lambda match: _BRACKETS[match[1].upper()], " ".join(line.split())))
+    if lines:
+        yield first, lines
 
 
-def _read(lines: list[str]) -> Example:
+def _read(lines: list[str], _: Report) -> Example:
     if len(lines) != 3:
         raise ValueError("expected three lines: the sentence, the aspect and the label")
     sentence, aspect, label = lines
-    if "$T$" in sentence:
-        start = sentence.index("$T$")  # where there are several, the label is about all of them
-    elif len(matches := list(re.finditer(rf"(?<!\w){re.escape(aspect)}(?!\w)", sentence))) == 1:
-        start = matches[0].start()
+    if (start := sentence.find("$T$")) >= 0:  # where there are several, the label is about all of them
+        span = start, start + len(aspect)
     else:
-        raise ValueError(f"the sentence has no $T$, and {aspect!r} occurs in it {len(matches)} times")
-    annotation = Annotation((start, start + len(aspect)), None, read_label(label))
-    return Example(sentence.replace("$T$", aspect), (annotation,))
+        span = only_occurrence(sentence, aspect, "write $T$ in its place")
+    return Example(sentence.replace("$T$", aspect), (Annotation(span, None, read_label(label)),))
 
 
-def _recognises(content: str) -> bool:
-    return bool(re.search(r"\$T\$.*\n+.+\n+[ \t]*[-+]?\w{1,8}[ \t]*$", content, re.M))
+def _recognises(lines: list[str]) -> bool:
+    return len(lines) == 3 and ("$T$" in lines[0] or label_of(lines[2]) is not None)
 
 
-DOLLAR_T = Format("$T$", _recognises, _records, _read, one_aspect_per_record=True)
+DOLLAR_T = Format("$T$", _recognises, one_by_one(_read), one_aspect_per_record=True)

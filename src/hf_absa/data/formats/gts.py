@@ -3,22 +3,24 @@ r"""The JSON of the Grid Tagging Scheme (ASTE D1), whose spans are tags such as 
 from typing import Any
 
 from hf_absa.core.schema import Span
-from hf_absa.data.examples import Annotation, Example, read_label, words_to_characters
-from hf_absa.data.formats.base import Format, json_records, json_with_keys
+from hf_absa.data.examples import Annotation, Example, read_label
+from hf_absa.data.formats.base import Format, Report, has_keys, one_by_one
+from hf_absa.data.offsets import JoinedWords
 
 
-def _read(record: dict[str, Any]) -> Example:
+def _read(record: dict[str, Any], _: Report) -> Example:
     words = record["sentence"].split()
+    joined = JoinedWords(words)
     annotations = [
-        Annotation(aspect, opinion, read_label(triple["sentiment"]))
+        Annotation(joined.span(*aspect), joined.span(*opinion), read_label(triple["sentiment"]))
         for triple in record["triples"]
-        for aspect in _spans(words, triple["target_tags"])
-        for opinion in _spans(words, triple["opinion_tags"])
+        for aspect in _word_spans(words, triple["target_tags"])
+        for opinion in _word_spans(words, triple["opinion_tags"])
     ]
-    return Example(" ".join(words), tuple(annotations))
+    return Example(joined.text, tuple(annotations))
 
 
-def _spans(words: list[str], tagged: str) -> list[Span]:
+def _word_spans(words: list[str], tagged: str) -> list[Span]:
     tags = [word[-1] for word in tagged.split()]
     if len(tags) != len(words) or "B" not in tags:
         raise ValueError(
@@ -30,7 +32,7 @@ def _spans(words: list[str], tagged: str) -> list[Span]:
             spans[-1] = (spans[-1][0], at + 1)
         elif tag in "BI":
             spans.append((at, at + 1))
-    return [words_to_characters(words, *span) for span in spans]
+    return spans
 
 
-GTS = Format("GTS JSON", json_with_keys("sentence", "triples"), json_records, _read)
+GTS = Format("GTS JSON", has_keys("sentence", "triples"), one_by_one(_read))

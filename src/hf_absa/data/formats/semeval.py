@@ -1,23 +1,31 @@
 """SemEval-2014 XML (also MAMS), and SemEval-2015 and 2016 XML."""
 
+import re
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from hf_absa.data.examples import Annotation, Example, checked_span, read_label
-from hf_absa.data.formats.base import Format, Records
+from hf_absa.data.examples import Annotation, Example, read_label
+from hf_absa.data.formats.base import Examples, Format, Records, Report
+from hf_absa.data.offsets import checked_span
+
+_TAGS = ("sentence", "Review")
 
 
-def _records(content: str) -> Records:
-    # ElementTree's own parser forgets line numbers.
+def is_semeval(content: str) -> bool:
+    return content.lstrip().startswith("<") and bool(re.search(r"<sentence[\s>]", content))
+
+
+def elements(content: str) -> Records:
+    """The sentences and the reviews. ElementTree's own parser forgets line numbers."""
     parser, builder = expat.ParserCreate("utf-8"), TreeBuilder()
     document = content.lstrip()
     lines_above = content.count("\n", 0, len(content) - len(document))
-    sentences: list[tuple[int, Element]] = []
+    found: list[tuple[int, Element]] = []
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         element = builder.start(tag, attributes)
-        if tag == "sentence":
-            sentences.append((lines_above + parser.CurrentLineNumber, element))
+        if tag in _TAGS:
+            found.append((lines_above + parser.CurrentLineNumber, element))
 
     parser.StartElementHandler, parser.EndElementHandler = start, builder.end
     parser.CharacterDataHandler = builder.data
@@ -25,20 +33,34 @@ def _records(content: str) -> Records:
         parser.Parse(document, True)
     except expat.ExpatError as error:
         return [(lines_above + error.lineno, ValueError(f"not valid XML: {expat.ErrorString(error.code)}"))]
-    return sentences
+    return found
 
 
-def _read(sentence: Element) -> Example:
-    if (text := sentence.findtext("text")) is None:
+def _read_all(records: Records, report: Report) -> Examples:
+    return report.each(records, lambda element: _read(element, report))
+
+
+def _read(element: Element, report: Report) -> Example | None:
+    if element.tag == "Review":
+        report.leave_out("opinions about a whole review", len(element.findall("Opinions/Opinion")))
+        return None
+    if element.get("OutOfScope", "").lower() == "true" and element.find("Opinions/Opinion") is None:
+        report.leave_out("sentences marked OutOfScope, which nobody labelled")
+        return None
+    if (text_element := element.find("text")) is None:
         raise ValueError("the sentence has no <text>")
-    annotations = []
-    for element in (*sentence.iter("aspectTerm"), *sentence.iter("Opinion")):
-        term = element.get("term", element.get("target", "NULL"))
-        aspect = None
-        if element.tag == "aspectTerm" or term != "NULL":
-            aspect = checked_span(text, int(element.attrib["from"]), int(element.attrib["to"]), term)
-        annotations.append(Annotation(aspect, None, read_label(element.attrib["polarity"])))
-    return Example(text, tuple(annotations))
+    text = "".join(text_element.itertext())
+    report.leave_out("aspect categories, which mark no words", len(element.findall(".//aspectCategory")))
+    labelled = (*element.iter("aspectTerm"), *element.iter("Opinion"))
+    return Example(text, tuple(_annotation(text, item) for item in labelled))
 
 
-SEMEVAL = Format("SemEval XML", lambda content: content.lstrip().startswith("<"), _records, _read)
+def _annotation(text: str, element: Element) -> Annotation:
+    given = element.attrib
+    term = given["term"] if element.tag == "aspectTerm" else given.get("target", "NULL")
+    is_implicit = element.tag == "Opinion" and term == "NULL"
+    aspect = None if is_implicit else checked_span(text, given["from"], given["to"], term)
+    return Annotation(aspect, None, read_label(given["polarity"]))
+
+
+SEMEVAL = Format("SemEval XML", lambda element: element.tag in _TAGS, _read_all)
