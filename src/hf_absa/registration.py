@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import torch
 from transformers import AutoConfig, AutoModel, AutoProcessor, pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from hf_absa.backends.pipeline import BackendPipeline
+from hf_absa.core.configuration_base import check_config
 from hf_absa.core.inputs import Request
 from hf_absa.core.modeling_bgat_gcn import BgatGcnForTripletExtraction
 from hf_absa.core.modeling_sagcn import SagcnForAspectClassification
-from hf_absa.core.pipeline import AspectSentimentPipeline
 from hf_absa.core.processing import AspectSentimentProcessor
 from hf_absa.core.schema import TASK, Finding
-from hf_absa.presets.assembly import pretrained, resolve
+from hf_absa.presets.assembly import pretrained, ready_models, resolve
 
 MODEL_CLASSES = {
     model_class.config_class.model_type: model_class
@@ -31,7 +33,7 @@ class _DefaultModel:
         return iter((pretrained("bgat-gcn-small") + _DEFAULT_MARK, None))
 
 
-class ReadyPipeline(AspectSentimentPipeline):
+class ReadyPipeline(BackendPipeline):
     """With no model named, it also answers `aspects=`, with the small classifier."""
 
     def answer(
@@ -46,12 +48,33 @@ class ReadyPipeline(AspectSentimentPipeline):
 
     @cached_property
     def _classifier(self) -> Any:
-        return pipeline(TASK, model=pretrained("sagcn-small"), device=self.device, dtype=self.model.dtype)
+        options = {"device": self.device, "dtype": self.model.dtype, "num_workers": self._num_workers}
+        return pipeline(TASK, model=pretrained("sagcn-small"), backend=self.backend, **options)
+
+
+def load_checkpoint(name: str) -> tuple[Any, AspectSentimentProcessor]:
+    """The model and processor for a ready model's name, a path or a Hub id. Runs no remote code."""
+    path = resolve(name)
+    try:
+        config = AutoConfig.from_pretrained(path, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"Cannot load {name!r} as a ready model ({', '.join(ready_models())}), a checkpoint's folder or a "
+            f"Hub id. {str(error).splitlines()[0]}"
+        ) from error
+    check_config(config)
+    model = AutoModel.from_pretrained(path, config=config, dtype=torch.float32, trust_remote_code=False)
+    return model, AspectSentimentProcessor.from_pretrained(path)
 
 
 def load_pipeline(model: str | None = None, **options: Any) -> Any:
-    """`pipeline("aspect-sentiment")` for a ready model's name, a path or a Hub id. Runs no remote code."""
-    return pipeline(TASK, model=model and resolve(model), trust_remote_code=False, **options)
+    """As `pipeline("aspect-sentiment")`, but it also takes a ready model's name, and its errors are short."""
+    if model is None:
+        return pipeline(TASK, **options)
+    loaded, processor = load_checkpoint(model)
+    dtype = options.pop("dtype", torch.float32)
+    loaded = loaded.to(getattr(torch, dtype) if isinstance(dtype, str) else dtype)
+    return ReadyPipeline(loaded, processor, task=TASK, **options)
 
 
 def register() -> None:

@@ -19,17 +19,17 @@ MIN_PROBABILITY = 0.02
 def decode(outputs: Mapping[str, Any], windows: Sequence[Window]) -> list[list[Candidate]]:
     """The candidates of each window, from whichever head the outputs hold."""
     if outputs.get("pair_logits") is not None:
-        spans = (torch.as_tensor(outputs[name]).tolist() for name in ("aspect_spans", "opinion_spans"))
-        rows = zip(_softmax(outputs["pair_logits"]), *spans, strict=True)
+        spans = (outputs[name].tolist() for name in ("aspect_spans", "opinion_spans"))
+        rows = zip(softmax(outputs["pair_logits"]), *spans, strict=True)
         return [decode_pairs(*row) for row in rows]
-    rows = zip(_softmax(outputs["logits"]), windows, strict=True)
+    rows = zip(softmax(outputs["logits"]), windows, strict=True)
     if outputs["logits"].ndim == 2:
         return [[Candidate(window.aspect, None, int(row.argmax()), float(row.max()))] for row, window in rows]
     return [decode_grid(grid[: len(window.pieces) + 1, : len(window.pieces) + 1]) for grid, window in rows]
 
 
 def decode_pairs(probabilities: np.ndarray, aspects: list[Span], opinions: list[Span]) -> list[Candidate]:
-    """`probabilities` is `(aspects, opinions, 1 + labels)`, "no pair" first; spans are first and last nodes."""
+    """Takes `(aspects, opinions, 1 + labels)` with "no pair" first, and spans as first and last nodes."""
     best = probabilities[..., 1:].max(-1)
     return without_overlaps(
         Candidate(
@@ -103,5 +103,8 @@ def _diagonal_spans(diagonal: list[int], begin: int) -> list[Span]:
     return spans
 
 
-def _softmax(logits: Any) -> np.ndarray:
-    return torch.as_tensor(logits).detach().float().softmax(-1).cpu().numpy()
+def softmax(logits: Any) -> np.ndarray:
+    if isinstance(logits, torch.Tensor):
+        logits = logits.detach().float().cpu().numpy()
+    weights = np.exp(logits - logits.max(-1, keepdims=True))
+    return weights / weights.sum(-1, keepdims=True)

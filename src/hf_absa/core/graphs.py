@@ -33,7 +33,7 @@ def dependency_graph(parses: Sequence[Parse]) -> np.ndarray:
 def linguistic_channels(
     parses: Sequence[Parse], tag_count: int, relation_count: int
 ) -> dict[str, np.ndarray]:
-    """BGAT-GCN section 3.4: four `(batch, 1 + words, 1 + words)` tables of ids. Row 0 is the implicit node."""
+    """BGAT-GCN section 3.4: four `(batch, 1 + words, 1 + words)` id tables. Row 0 is the implicit node."""
     tags = np.pad(pad([parse.tags for parse in parses], dtype=np.int32), ((0, 0), (1, 0)))
     positions = np.arange(tags.shape[1] - 1, dtype=np.int32)
     word_distances = np.minimum(np.abs(positions[:, None] - positions), MAX_WORD_DISTANCE)

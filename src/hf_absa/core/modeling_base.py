@@ -8,11 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from torch import nn
 from transformers import AutoModel, PreTrainedModel
 from transformers import initialization as init
 
+from .card import CARD_FILE, has_edited_card, model_card
 from .configuration_base import AspectSentimentConfig
+from .saving import staged
+
+_REQUIREMENTS = "spacy>=3.8.21,<3.9\ntorch>=2.13\ntransformers>=5.27.1,<6\n"
 
 
 class AspectSentimentModel(PreTrainedModel):
@@ -46,9 +51,14 @@ class AspectSentimentModel(PreTrainedModel):
         """As in transformers, except that a missing weight is an error instead of a random one."""
         wants_report = kwargs.pop("output_loading_info", False)
         kwargs.setdefault("use_safetensors", True)
-        model, report = super().from_pretrained(
-            pretrained_model_name_or_path, *args, output_loading_info=True, **kwargs
-        )
+        try:
+            model, report = super().from_pretrained(
+                pretrained_model_name_or_path, *args, output_loading_info=True, **kwargs
+            )
+        except SafetensorError as error:
+            raise ValueError(
+                f"The weights in {pretrained_model_name_or_path} are damaged: {error}"
+            ) from error
         if missing := sorted(report["missing_keys"]):
             raise ValueError(
                 f"{pretrained_model_name_or_path} is not a complete {cls.__name__} checkpoint: it lacks "
@@ -58,12 +68,16 @@ class AspectSentimentModel(PreTrainedModel):
         return (model, report) if wants_report else model
 
     def save_pretrained(self, save_directory: str | PathLike, *args: Any, **kwargs: Any) -> None:
-        """Also copies this package's core, so that the checkpoint runs where hf_absa is not installed."""
-        folder = Path(save_directory)
-        folder.mkdir(parents=True, exist_ok=True)
-        for source in Path(__file__).parent.glob("[!_]*.py"):
-            shutil.copyfile(source, folder / source.name)
-        super().save_pretrained(str(folder), *args, **kwargs)
+        """Also writes the card, and the code that runs the checkpoint where hf_absa is not installed."""
+        if kwargs.get("push_to_hub"):
+            kwargs.setdefault("repo_id", Path(save_directory).name)
+        with staged(save_directory) as folder:
+            for source in Path(__file__).parent.glob("[!_]*.py"):
+                shutil.copyfile(source, folder / source.name)
+            (folder / "requirements.txt").write_text(_REQUIREMENTS, encoding="utf-8")
+            if not has_edited_card(save_directory):
+                (folder / CARD_FILE).write_text(model_card(self.config), encoding="utf-8")
+            super().save_pretrained(str(folder), *args, **kwargs)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

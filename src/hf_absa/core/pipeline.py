@@ -1,21 +1,30 @@
 """The `aspect-sentiment` pipeline."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import tee
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from huggingface_hub import HfApi
 from transformers import Pipeline
+from transformers.utils import CONFIG_NAME
 
+from .card import CARD_FILE, has_edited_card
+from .configuration_base import check_config
 from .decoding import decode
 from .inputs import Request, is_single, read_requests
+from .processing import AspectSentimentProcessor
+from .saving import staged
 from .schema import Candidate, Finding
-from .windows import Document, Window
+from .windows import Document, Window, batches_by_length
 
 # Inputs are read in chunks, so that a stream stays lazy and memory stays flat.
 _FIRST_CHUNK, _LARGEST_CHUNK, _CHUNK_CHARACTERS = 8, 2048, 400_000
-_BATCH_SUBWORDS = {"cpu": 1024}
-_ACCELERATOR_BATCH_SUBWORDS = 16_384
+_CPU_BATCH_SUBWORDS, _ACCELERATOR_BATCH_SUBWORDS = 1024, 16_384
 
 
 class AspectSentimentPipeline(Pipeline):
@@ -30,16 +39,22 @@ class AspectSentimentPipeline(Pipeline):
         batch_size: The most windows in a batch. By default their total length decides.
     """
 
-    _load_processor = True
+    _load_processor = None  # optional to transformers, whose own error for a plain encoder helps nobody
     _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
 
     def __init__(self, model: Any, processor: Any = None, **kwargs: Any) -> None:
-        if not hasattr(processor, "given_aspects") or not hasattr(model.config, "encoder_config"):
+        check_config(model.config)
+        if processor is None:
+            if Path(model.name_or_path, CONFIG_NAME).is_file():
+                AspectSentimentProcessor.from_pretrained(
+                    model.name_or_path
+                )  # raises what `pipeline` swallowed
             raise ValueError(
-                f"The aspect-sentiment task needs a SAGCN or BGAT-GCN model with its processor; got "
-                f"{type(model).__name__} and {type(processor).__name__}. A plain encoder must be trained "
-                "first, and a model passed as an object needs processor=... too."
+                f"No processor was loaded for {model.name_or_path or 'the model'}. Pass "
+                "processor=AutoProcessor.from_pretrained(...), which says if a file is missing."
             )
+        if processor.given_aspects != (model.config.model_type == "sagcn"):
+            raise ValueError(f"This processor was not made for a {model.config.model_type} model.")
         kwargs.pop("local_files_only", None)
         super().__init__(model.eval(), processor=processor, **kwargs)
 
@@ -58,30 +73,68 @@ class AspectSentimentPipeline(Pipeline):
     def answer(
         self, requests: Sequence[Request], threshold: float | None = None, batch_size: int | None = None
     ) -> list[list[Finding]]:
-        documents = self.preprocess(requests)
-        windows = [window for document in documents for window in document.windows]
-        candidates: list[list[Candidate]] = [[] for _ in windows]
-        for rows in self._batches(windows, batch_size):
-            batch = [windows[row] for row in rows]
-            tensors = {name: torch.from_numpy(array) for name, array in self.processor.collate(batch).items()}
-            for row, found in zip(rows, decode(self.forward(tensors), batch), strict=True):
-                candidates[row] = found
-        return self.postprocess((documents, candidates), threshold)
+        """The findings of checked inputs."""
+        documents, to_run = tee(self.preprocess(requests))
+        candidates = self._candidates(
+            (window for document in to_run for window in document.windows), batch_size
+        )
+        return self.postprocess((list(documents), candidates), threshold)
 
-    def preprocess(self, requests: Sequence[Request]) -> list[Document]:
+    def preprocess(self, requests: Sequence[Request]) -> Iterable[Document]:
         return self.processor.read(requests)
 
-    def _forward(self, tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-        return dict(self.model(**tensors))
+    def _forward(self, arrays: dict[str, np.ndarray]) -> Mapping[str, Any]:
+        with self.device_placement(), torch.inference_mode():
+            return self.model(
+                **{name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
+            )
 
     def postprocess(
         self, decoded: tuple[list[Document], list[list[Candidate]]], threshold: float | None = None
     ) -> list[list[Finding]]:
         return self.processor.findings(*decoded, threshold)
 
-    def save_pretrained(self, save_directory: str | PathLike, **kwargs: Any) -> None:
-        self.model.save_pretrained(save_directory, **kwargs)
-        self.processor.save_pretrained(save_directory)
+    def save_pretrained(
+        self,
+        save_directory: str | PathLike,
+        push_to_hub: bool = False,
+        repo_id: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        """Writes one complete checkpoint: the model, its processor, its card and its code."""
+        with staged(save_directory) as folder:
+            self.model.save_pretrained(folder, **kwargs)
+            self.processor.save_pretrained(folder)
+            if has_edited_card(save_directory):
+                (folder / CARD_FILE).unlink()
+        if push_to_hub:
+            self.push_to_hub(repo_id or Path(save_directory).name, token=kwargs.get("token"))
+
+    def push_to_hub(
+        self,
+        repo_id: str,
+        private: bool | None = None,
+        token: str | bool | None = None,
+        revision: str | None = None,
+        subfolder: str | None = None,
+        commit_message: str = "Upload an aspect-sentiment model",
+        **upload_options: Any,
+    ) -> Any:
+        """Uploads the complete checkpoint in one commit. Other options go to `HfApi.upload_folder`."""
+        hub = HfApi(token=token)
+        repo_id = hub.create_repo(repo_id, private=private, exist_ok=True).repo_id
+        if revision is not None and not revision.startswith("refs/pr/"):
+            hub.create_branch(repo_id, branch=revision, exist_ok=True)
+        with tempfile.TemporaryDirectory() as folder:
+            self.save_pretrained(folder)
+            return hub.upload_folder(
+                repo_id=repo_id,
+                folder_path=folder,
+                path_in_repo=subfolder,
+                revision=revision,
+                commit_message=commit_message,
+                **upload_options,
+            )
 
     def _sanitize_parameters(
         self, aspects: Any = None, threshold: float | None = None
@@ -111,15 +164,9 @@ class AspectSentimentPipeline(Pipeline):
             raise
         yield from self.answer(chunk, **options)
 
-    def _batches(self, windows: Sequence[Window], batch_size: int | None) -> Iterator[list[int]]:
-        """Positions of windows of like length."""
-        budget = _BATCH_SUBWORDS.get(self.device.type, _ACCELERATOR_BATCH_SUBWORDS)
-        lengths = [window.subword_count + 2 for window in windows]
-        rows: list[int] = []
-        for row in sorted(range(len(windows)), key=lengths.__getitem__):
-            if rows and (len(rows) == batch_size or (len(rows) + 1) * lengths[row] > budget):
-                yield rows
-                rows = []
-            rows.append(row)
-        if rows:
-            yield rows
+    def _candidates(self, windows: Iterable[Window], batch_size: int | None) -> list[list[Candidate]]:
+        budget = _CPU_BATCH_SUBWORDS if self.device.type == "cpu" else _ACCELERATOR_BATCH_SUBWORDS
+        found: dict[int, list[Candidate]] = {}
+        for rows, batch in batches_by_length(list(windows), budget, batch_size):
+            found.update(zip(rows, decode(self._forward(self.processor.collate(batch)), batch), strict=True))
+        return [found[row] for row in range(len(found))]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from transformers import AutoTokenizer, BatchFeature, ProcessorMixin
+from transformers import AutoTokenizer, BatchFeature, PreTrainedConfig, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
 
 from .alignment import SubwordEncoder, covering_words
@@ -16,6 +16,7 @@ from .graphs import dependency_graph, linguistic_channels, pad
 from .inputs import Request, is_single, locate, read_requests
 from .lexicon import LEXICON_FILE, Lexicon, read_lexicon, write_lexicon
 from .parsing import PARSER_FILES, Parser, Words
+from .saving import staged
 from .schema import FORMAT_VERSION, NOT_MENTIONED, Candidate, Finding, Span, check_format, make_finding
 from .windows import Document, Window, WindowCutter
 
@@ -189,17 +190,21 @@ class AspectSentimentProcessor(ProcessorMixin):
         return {setting: getattr(self, setting) for setting in SETTINGS} | {
             "processor_class": name,
             "format_version": FORMAT_VERSION,
-            "has_lexicon": bool(self.lexicon),
+            "lexicon_size": len(self.lexicon),
             "auto_map": {"AutoProcessor": f"remote.{name}"},
         }
 
     def save_pretrained(self, save_directory: str | PathLike, **kwargs: Any) -> list[str]:
-        folder = Path(save_directory)
-        folder.mkdir(parents=True, exist_ok=True)
-        self.parser.save(folder)
-        if self.lexicon:
-            write_lexicon(self.lexicon, folder / LEXICON_FILE)
-        return super().save_pretrained(str(folder), **kwargs)
+        if kwargs.get("push_to_hub"):
+            kwargs.setdefault("repo_id", Path(save_directory).name)
+        with staged(save_directory) as folder:
+            super().save_pretrained(str(folder))
+            self.parser.save(folder)
+            if self.lexicon:
+                write_lexicon(self.lexicon, folder / LEXICON_FILE)
+        if kwargs.pop("push_to_hub", False):
+            self.push_to_hub(**kwargs)
+        return [str(Path(save_directory, PROCESSOR_NAME))]
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: str | PathLike, **kwargs: Any) -> Any:
@@ -208,14 +213,24 @@ class AspectSentimentProcessor(ProcessorMixin):
         def fetch(name: str) -> Path:
             return Path(cached_file(pretrained_model_name_or_path, name, **hub))
 
-        saved = json.loads(fetch(PROCESSOR_NAME).read_bytes())
-        check_format(saved["format_version"])
-        return cls(
-            AutoTokenizer.from_pretrained(pretrained_model_name_or_path, trust_remote_code=False, **hub),
-            Parser.load(*map(fetch, PARSER_FILES)),
-            read_lexicon(fetch(LEXICON_FILE)) if saved["has_lexicon"] else None,
-            **{name: kwargs.get(name, saved[name]) for name in SETTINGS},
-        )
+        try:
+            saved = json.loads(fetch(PROCESSOR_NAME).read_bytes())
+            check_format(saved["format_version"])
+            # Without either file, transformers would quietly build a tokenizer that knows no words.
+            for name in ("tokenizer.json", "tokenizer_config.json"):
+                fetch(name)
+            tokenizer = AutoTokenizer.from_pretrained(
+                pretrained_model_name_or_path, config=PreTrainedConfig(), trust_remote_code=False, **hub
+            )
+            lexicon = read_lexicon(fetch(LEXICON_FILE)) if saved["lexicon_size"] else {}
+            settings = {name: kwargs.get(name, saved[name]) for name in SETTINGS}
+        except (json.JSONDecodeError, KeyError) as error:
+            raise ValueError(
+                f"The processor in {pretrained_model_name_or_path} is damaged: {error!r}"
+            ) from error
+        if len(lexicon) != saved["lexicon_size"]:
+            raise ValueError(f"The lexicon in {pretrained_model_name_or_path} is incomplete.")
+        return cls(tokenizer, Parser.load(*map(fetch, PARSER_FILES)), lexicon, **settings)
 
 
 def _mask(lengths: list[int]) -> np.ndarray:

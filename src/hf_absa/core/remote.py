@@ -2,6 +2,7 @@
 
 from .configuration_bgat_gcn import BgatGcnConfig
 from .configuration_sagcn import SagcnConfig
+from .handler import EndpointHandler
 from .modeling_bgat_gcn import BgatGcnForTripletExtraction
 from .modeling_sagcn import SagcnForAspectClassification
 from .pipeline import AspectSentimentPipeline
@@ -12,6 +13,7 @@ __all__ = [
     "AspectSentimentProcessor",
     "BgatGcnConfig",
     "BgatGcnForTripletExtraction",
+    "EndpointHandler",
     "SagcnConfig",
     "SagcnForAspectClassification",
 ]

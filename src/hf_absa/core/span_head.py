@@ -52,7 +52,7 @@ class SpanEncoder(nn.Module):
 
 
 class PairClassifier(nn.Module):
-    """No pair or a polarity, from both vectors, their product, the gap and the grid at the block's corners."""
+    """No pair or a polarity, from both vectors, their product, the gap and the block's grid corners."""
 
     def __init__(self, size: int, grid_labels: int, dropout: float) -> None:
         super().__init__()

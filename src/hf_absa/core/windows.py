@@ -46,6 +46,23 @@ class Document:
     absent_aspects: list[str] = field(default_factory=list)
 
 
+def batches_by_length(
+    windows: Sequence[Window], max_subwords: int, max_rows: int | None = None
+) -> list[tuple[list[int], list[Window]]]:
+    """Batches of like length that hold at most `max_subwords` when padded, with each window's position."""
+    lengths = [window.subword_count + 2 for window in windows]
+    batches: list[list[int]] = []
+    for row in sorted(range(len(windows)), key=lengths.__getitem__):
+        if (
+            not batches
+            or len(batches[-1]) == max_rows
+            or (len(batches[-1]) + 1) * lengths[row] > max_subwords
+        ):
+            batches.append([])
+        batches[-1].append(row)
+    return [(rows, [windows[row] for row in rows]) for rows in batches]
+
+
 def sentence_starts(words: Sequence[str]) -> list[int]:
     """The first word of every sentence but the first."""
     return [

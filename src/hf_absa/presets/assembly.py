@@ -1,21 +1,18 @@
 """Merges a ready model's adapter into its encoder, once, in the Hugging Face cache.
 
-A ready model's folder holds `adapter.safetensors` (all that training changed), `config.json`,
-`processor_config.json` and its card. train.py writes such a folder for every LoRA run.
+A ready model's folder holds `adapter.safetensors` (all that training changed), `config.json` and
+`processor_config.json`. train.py writes such a folder for every LoRA run.
 """
 
-import hashlib
 import json
-import shutil
+from functools import partial
 from pathlib import Path
 
 import torch
-from filelock import FileLock
-from huggingface_hub import cached_assets_path
 from safetensors import safe_open
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from hf_absa import core
+from hf_absa.cache import built_once, digest
 from hf_absa.core.processing import SETTINGS
 from hf_absa.presets.defaults import ASSETS, COMPACT_PARSER, SENTICNET_6, new_processor
 
@@ -30,16 +27,9 @@ def pretrained(name: str) -> str:
     """The folder of a ready model, as an ordinary checkpoint. The first call downloads its encoder."""
     if name not in ready_models():
         raise ValueError(f"There is no ready model {name!r}. Choose from: {', '.join(ready_models())}.")
-    folder = cached_assets_path("hf-absa", "models", name) / _digest(ASSETS / name)
-    if not folder.exists():
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.exists():
-                # Renaming is atomic: no other process, and no run after a kill, sees half a checkpoint.
-                unfinished = folder.with_suffix(".unfinished")
-                shutil.rmtree(unfinished, ignore_errors=True)
-                assemble(ASSETS / name, unfinished)
-                unfinished.rename(folder)
-    return str(folder)
+    parts = sorted([*(ASSETS / name).iterdir(), *COMPACT_PARSER.iterdir(), SENTICNET_6])
+    key = digest(map(Path.read_bytes, parts))
+    return str(built_once("models", name, key, partial(assemble, ASSETS / name)))
 
 
 def resolve(model: str) -> str:
@@ -68,14 +58,3 @@ def assemble(source: Path, target: Path) -> None:
     saved = json.loads((source / "processor_config.json").read_bytes())
     settings = {name: saved[name] for name in SETTINGS}
     new_processor(AutoTokenizer.from_pretrained(**pinned), **settings).save_pretrained(target)
-    for card in source.glob("README.md"):
-        shutil.copyfile(card, target / card.name)
-
-
-def _digest(source: Path) -> str:
-    """Changes with anything that goes into the checkpoint."""
-    digest = hashlib.sha256()
-    code = Path(core.__file__).parent.glob("*.py")
-    for file in sorted([*source.iterdir(), *COMPACT_PARSER.iterdir(), SENTICNET_6, *code]):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]

@@ -8,8 +8,6 @@ from transformers import TrainingArguments
 
 
 def _option(default: Any, help: str, **metadata: Any) -> Any:
-    if isinstance(default, list):
-        return field(default_factory=list, metadata={"help": help, **metadata})
     return field(default=default, metadata={"help": help, **metadata})
 
 
@@ -19,8 +17,12 @@ class ModelArguments:
     model_type: str | None = _option(None, "The kind of a new model.", choices=["bgat-gcn", "sagcn"])
     encoder: str = _option("sentence-transformers/all-MiniLM-L6-v2", "The encoder of a new model.")
     encoder_revision: str = _option("main", "The encoder's branch or commit.")
-    config: list[str] = _option([], "Config fields of a new model, as NAME=VALUE.")
-    encoder_config: list[str] = _option([], "Config fields of its encoder, as NAME=VALUE.")
+    config: list[str] = field(
+        default_factory=list, metadata={"help": "Config fields of a new model, as NAME=VALUE."}
+    )
+    encoder_config: list[str] = field(
+        default_factory=list, metadata={"help": "Config fields of its encoder, as NAME=VALUE."}
+    )
     parser: str | None = _option(
         None, "An installed spaCy pipeline, or blank:LANG. Default: the compact one."
     )
@@ -31,15 +33,29 @@ class ModelArguments:
 
 @dataclass
 class DataArguments:
-    train_file: list[str] = _option([], "Labelled files in any format of docs/data.md.")
-    validation_file: list[str] = _option([], "Choose the epoch and threshold. Default: cut from train.")
-    test_file: list[str] = _option([], "Scored once, at the end.")
-    dataset_name: list[str] = _option([], "Public corpora by name, or Hub or local datasets.")
-    extra_train_file: list[str] = _option([], "Model-labelled files, trained on in a first stage.")
-    held_out_file: list[str] = _option([], "Labelled files whose texts must not be trained on.")
-    dev_share: float = _option(0.1, "The share of texts cut from a training set that has no dev split.")
-    augment: list[str] = _option([], "Rule-made examples to add, as KIND=COUNT.")
-    extra_augment: list[str] = _option([], "The same for the first stage, made from all its data.")
+    train_file: list[str] = field(
+        default_factory=list, metadata={"help": "Labelled files in any format of docs/data.md."}
+    )
+    validation_file: list[str] = field(
+        default_factory=list, metadata={"help": "Choose the epoch and threshold. Default: cut from train."}
+    )
+    test_file: list[str] = field(default_factory=list, metadata={"help": "Scored once, at the end."})
+    dataset_name: list[str] = field(
+        default_factory=list, metadata={"help": "Public corpora by name, or Hub or local datasets."}
+    )
+    extra_train_file: list[str] = field(
+        default_factory=list, metadata={"help": "Model-labelled files, trained on in a first stage."}
+    )
+    held_out_file: list[str] = field(
+        default_factory=list, metadata={"help": "Labelled files whose texts must not be trained on."}
+    )
+    dev_share: float | None = _option(None, "The share cut from a training set without a dev split.")
+    augment: list[str] = field(
+        default_factory=list, metadata={"help": "Rule-made examples to add, as KIND=COUNT."}
+    )
+    extra_augment: list[str] = field(
+        default_factory=list, metadata={"help": "The same for the first stage, made from all its data."}
+    )
 
 
 @dataclass
@@ -64,6 +80,7 @@ class AbsaTrainingArguments(TrainingArguments):
     save_steps: float = 200
     save_total_limit: int | None = 2
     logging_steps: float = 100
+    hub_strategy: str = "end"
     remove_unused_columns: bool = False
     ddp_find_unused_parameters: bool | None = True
 

@@ -8,15 +8,17 @@ from hf_absa.core.decoding import calibrate
 from hf_absa.core.processing import AspectSentimentProcessor
 from hf_absa.training.scoring import Comparison, headline
 
-# Nearest to the middle first, which is where a tie should fall.
-_THRESHOLDS = sorted((step / 40 for step in range(2, 37)), key=lambda threshold: abs(threshold - 0.45))
+_THRESHOLDS = [step / 40 for step in range(2, 37)]
+_USUAL_THRESHOLD = 0.4
 _NEWTON_STEPS = 25
 
 
 def best_threshold(comparisons: Sequence[Comparison], given_aspects: bool) -> float:
+    """The fewer the labels, the larger the gain that it takes to move away from the usual threshold."""
     if given_aspects:
         return 0.0
-    return max(_THRESHOLDS, key=lambda threshold: headline(comparisons, False, threshold))
+    doubt = 0.5 / max(1, sum(len(comparison.gold) for comparison in comparisons)) ** 0.5
+    return max(_THRESHOLDS, key=lambda t: headline(comparisons, False, t) - doubt * abs(t - _USUAL_THRESHOLD))
 
 
 def calibrate_processor(processor: AspectSentimentProcessor, dev: Sequence[Comparison]) -> None:
@@ -42,7 +44,7 @@ def _outcomes(comparisons: Sequence[Comparison], threshold: float) -> tuple[np.n
 
 
 def _platt_scaling(scores: np.ndarray, right: np.ndarray) -> tuple[float, float]:
-    """Logistic regression on the logit, pulled towards no change so that a small dev split does little harm."""
+    """Logistic regression on the logit, pulled towards no change in case the dev split is small."""
     scores = scores.clip(1e-5, 1 - 1e-5)
     features = np.stack([np.log(scores / (1 - scores)), np.ones_like(scores)], 1)
     unchanged, weights = np.array([1.0, 0.0]), np.zeros(2)

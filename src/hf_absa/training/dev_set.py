@@ -1,5 +1,6 @@
 """The dev split as `Trainer` evaluates it: rows of like length in, fixed-width arrays out."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,14 +20,15 @@ class DevSet:
     """A sequence of windows, shortest first."""
 
     def __init__(self, examples: Sequence[Example], processor: AspectSentimentProcessor) -> None:
-        self._examples, self._processor = examples, processor
+        self._examples, self._processor = examples, copy.copy(processor)
+        self._processor.temperature, self._processor.score_bias = 1.0, 0.0
         self._documents = processor.read(to_request(example, processor.given_aspects) for example in examples)
         windows = [window for document in self._documents for window in document.windows]
         self._order = np.argsort([window.subword_count for window in windows], kind="stable")
         self.windows = [windows[at] for at in self._order]
 
     def compare(self, packed: np.ndarray) -> list[Comparison]:
-        """Every candidate, with the model's own probability. The processor must not be calibrated yet."""
+        """Every candidate, with the model's own probability."""
         candidates = map(_unpack, packed[np.argsort(self._order)])
         findings = self._processor.findings(self._documents, candidates, threshold=0.0)
         return compare(self._examples, findings, self._processor.given_aspects)

@@ -3,12 +3,11 @@
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer
 
 from hf_absa.core.processing import AspectSentimentProcessor
-from hf_absa.presets.assembly import resolve
 from hf_absa.presets.defaults import new_processor
-from hf_absa.registration import MODEL_CLASSES
+from hf_absa.registration import MODEL_CLASSES, load_checkpoint
 from hf_absa.training.arguments import AbsaTrainingArguments, ModelArguments
 from hf_absa.training.recipes import read_settings
 
@@ -19,34 +18,24 @@ def starting_point(arguments: ModelArguments) -> tuple[Any, AspectSentimentProce
             raise ValueError(
                 "--config, --parser and --lexicon are for new models; a checkpoint keeps its own."
             )
-        return _checkpoint(resolve(name))
+        return load_checkpoint(name)
     if arguments.model_type is None:
         raise ValueError("Pass --model_name_or_path to fine-tune a model, or --model_type to make a new one.")
     return _new(arguments, arguments.model_type)
 
 
-def fill_defaults(training: AbsaTrainingArguments, arguments: ModelArguments, model: Any) -> None:
-    fine_tuning = arguments.model_name_or_path is not None
+def fill_defaults(training: AbsaTrainingArguments, model: Any) -> None:
+    fine_tuning = model.config.training_summary is not None
+    uses_lora = any("lora_" in name for name, _ in model.named_parameters())
     given_aspects = model.config.model_type == "sagcn"
     if training.learning_rate is None:
         # Narrower encoders take larger steps: 3e-5 suits BERT-base, and four times that suits MiniLM.
         full = min(3e-5 * (768 / model.config.encoder_config.hidden_size) ** 2, 1e-3)
-        training.learning_rate = (6e-4 if arguments.lora_rank else full) / (2 if fine_tuning else 1)
+        training.learning_rate = (6e-4 if uses_lora else full) / (2 if fine_tuning else 1)
     if training.head_learning_rate is None:
         training.head_learning_rate = 3e-4 if fine_tuning or given_aspects else 1e-3
     if training.num_train_epochs is None:
         training.num_train_epochs = 6 if fine_tuning or given_aspects else 20
-
-
-def _checkpoint(path: str) -> tuple[Any, AspectSentimentProcessor]:
-    config = AutoConfig.from_pretrained(path, trust_remote_code=False)
-    if config.model_type not in MODEL_CLASSES:
-        raise ValueError(
-            f"{path} is a plain {config.model_type} model: pass it as --encoder, with --model_type."
-        )
-    return AutoModel.from_pretrained(path, dtype=torch.float32), AspectSentimentProcessor.from_pretrained(
-        path
-    )
 
 
 def _new(arguments: ModelArguments, model_type: str) -> tuple[Any, AspectSentimentProcessor]:

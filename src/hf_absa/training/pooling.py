@@ -15,6 +15,8 @@ from hf_absa.training.recipes import read_settings
 logger = logging.getLogger(__name__)
 # Teachers miss the opinion in most texts this short, so their "no triplet" is not to be trusted.
 _SHORT_TEXT_WORDS = 5
+# A tenth of a small set is too little to choose an epoch by.
+_DEV_SHARE, _DEV_TEXTS, _LARGEST_DEV_SHARE = 0.1, 40, 0.25
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,10 @@ def load_pool(arguments: DataArguments, seed: int) -> Pool:
     train, dev, test = list[Example](), _read(arguments.validation_file), _read(arguments.test_file)
     for splits in sources:
         if splits.get(TRAIN) and DEV not in splits and not arguments.validation_file:
-            splits[TRAIN], splits[DEV] = cut_dev(splits[TRAIN], arguments.dev_share, seed)
+            share = arguments.dev_share or max(
+                _DEV_SHARE, min(_LARGEST_DEV_SHARE, _DEV_TEXTS / len(splits[TRAIN]))
+            )
+            splits[TRAIN], splits[DEV] = cut_dev(splits[TRAIN], share, seed)
         train += splits.get(TRAIN, [])
         dev += splits.get(DEV, [])
         test += splits.get(TEST, [])

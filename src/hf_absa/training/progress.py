@@ -28,8 +28,6 @@ def claim(folder: Path, run: dict[str, Any], resuming_by_hand: bool) -> None:
                 )
         elif not marker.exists() and (folder / "config.json").exists():
             raise ValueError(f"{folder} already holds a model. Remove it, or choose another --output_dir.")
-        else:
-            (folder / _BEST_FILE).unlink(missing_ok=True)
     folder.mkdir(parents=True, exist_ok=True)
     marker.write_text(json.dumps(run), encoding="utf-8")
 
@@ -56,9 +54,13 @@ class BestWeights(TrainerCallback):
 
     def on_evaluate(self, args: Any, state: Any, control: Any, metrics: Any = None, **kwargs: Any) -> None:
         if args.should_save and metrics["eval_score"] > self._best_score():
+            self._file.parent.mkdir(parents=True, exist_ok=True)
             unfinished = self._file.with_suffix(".unfinished")
             save_file(trainable_weights(kwargs["model"]), unfinished, {"score": repr(metrics["eval_score"])})
             unfinished.replace(self._file)
+
+    def forget(self) -> None:
+        self._file.unlink(missing_ok=True)
 
     def restore(self, model: Any) -> None:
         if self._file.exists():

@@ -1,5 +1,6 @@
 """Compares findings with labelled examples, on character offsets."""
 
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ from hf_absa.training.metrics import accuracy_and_macro_f1, exact_match
 from hf_absa.training.rows import to_request, usable
 
 Triplet = tuple[Span | None, Span | None, str]
+_RESAMPLES = 400
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def compare(
     for example, found in zip(examples, findings, strict=True):
         annotations = usable(example, given_aspects)
         gold = [(a.aspect, None if given_aspects else a.opinion, a.label) for a in annotations]
-        # A corpus of aspects counts a repeated record twice; one of triplets names an aspect once per opinion.
+        # Aspect corpora count a repeated record twice; triplet corpora repeat an aspect for each opinion.
         gold = list(dict.fromkeys(gold)) if any(a.opinion for a in annotations) else gold
         scored = [finding for finding in found if finding["aspect"] is not None or example.labels_implicit]
         comparisons.append(Comparison(example, gold, {as_triplet(f): f["score"] or 0.0 for f in scored}))
@@ -87,6 +89,17 @@ def by_source(comparisons: Sequence[Comparison]) -> dict[str, list[Comparison]]:
 
 def headline(comparisons: Sequence[Comparison], given_aspects: bool, threshold: float = 0.0) -> float:
     """Accuracy or F1, as a mean over the sources that have labels, so that a large one cannot dominate."""
-    name = "accuracy" if given_aspects else "f1"
     groups = [group for group in by_source(comparisons).values() if any(c.gold for c in group)]
-    return sum(measure(group, given_aspects, threshold)[name] for group in groups) / max(1, len(groups))
+    if given_aspects:
+        scores = [measure(group, given_aspects)["accuracy"] for group in groups]
+    else:
+        scores = [exact_match([c.predicted(threshold) for c in g], [c.gold for c in g])["f1"] for g in groups]
+    return sum(scores) / max(1, len(scores))
+
+
+def bootstrap_interval(comparisons: Sequence[Comparison], given_aspects: bool) -> tuple[float, float]:
+    """The 95% interval of the headline, from resampling the texts."""
+    rng = random.Random(0)
+    samples = (rng.choices(comparisons, k=len(comparisons)) for _ in range(_RESAMPLES))
+    scores = sorted(headline(sample, given_aspects) for sample in samples)
+    return scores[_RESAMPLES // 40], scores[-1 - _RESAMPLES // 40]

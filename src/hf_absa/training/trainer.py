@@ -1,7 +1,9 @@
 """`Trainer` with two learning rates, length-grouped batches, and evaluation on decoded findings."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,68 +12,81 @@ from torch.utils.data import Sampler
 from transformers import Trainer
 
 from hf_absa.core.decoding import decode
+from hf_absa.core.pipeline import AspectSentimentPipeline
 from hf_absa.core.processing import AspectSentimentProcessor
+from hf_absa.data.examples import Example
 from hf_absa.training.arguments import AbsaTrainingArguments
+from hf_absa.training.calibration import calibrate_processor
 from hf_absa.training.dev_set import DevSet, pack
-from hf_absa.training.rows import Row, collate_rows
+from hf_absa.training.lora import merged
+from hf_absa.training.models import fill_defaults
+from hf_absa.training.ordering import LengthGroupedOrder
+from hf_absa.training.progress import BestWeights
+from hf_absa.training.rows import Row, collate_rows, make_rows
 
-_BATCHES_SORTED_TOGETHER = 60
-
-
-class LengthGroupedOrder(Sampler[int]):
-    """Batches of like length in random order. It depends on the seed and epoch alone, so a run can resume."""
-
-    def __init__(self, lengths: Sequence[int], batch_size: int, seed: int) -> None:
-        self._lengths, self._batch_size, self._seed, self._epoch = np.array(lengths), batch_size, seed, 0
-
-    def set_epoch(self, epoch: int) -> None:
-        self._epoch = epoch
-
-    def __len__(self) -> int:
-        return len(self._lengths)
-
-    def __iter__(self) -> Iterator[int]:
-        rng = np.random.default_rng([self._seed, self._epoch])
-        order = rng.permutation(len(self))
-        # A small set is sorted in at least four parts, so that its batches differ between epochs.
-        batches = min(_BATCHES_SORTED_TOGETHER, max(2, len(self) // self._batch_size // 4))
-        for part in np.split(order, range(0, len(self), batches * self._batch_size)):
-            part[:] = part[np.argsort(self._lengths[part], kind="stable")]
-        whole = len(self) - len(self) % self._batch_size
-        return iter(
-            [
-                *rng.permutation(order[:whole].reshape(-1, self._batch_size)).flatten().tolist(),
-                *order[whole:].tolist(),
-            ]
-        )
+logger = logging.getLogger(__name__)
 
 
 class AbsaTrainer(Trainer):
+    """Trains on labelled examples.
+
+    With `select`, `train` leaves the model at its best dev score, which may be the one it began with, and
+    the processor with the threshold and calibration that suit it.
+    """
+
     def __init__(
         self,
         model: Any,
         args: AbsaTrainingArguments,
         processor: AspectSentimentProcessor,
-        rows: list[Row],
-        dev: DevSet,
+        train_examples: Sequence[Example],
+        dev_examples: Sequence[Example],
+        select: bool = True,
         **kwargs: Any,
     ) -> None:
+        fill_defaults(args, model)
+        self._dev = dev = DevSet(dev_examples, processor)
+        self._best = BestWeights(Path(str(args.output_dir))) if select else None
         super().__init__(
             model,
             args,
             data_collator=partial(_collate, processor, dev),
-            train_dataset=rows,
+            train_dataset=_rows(train_examples, processor, model.config),
             eval_dataset=range(len(dev.windows)),
             processing_class=processor,
             compute_metrics=lambda output: dev.metrics(output.predictions),
             **kwargs,
         )
-        self._dev = dev
 
-    def release_model(self) -> None:
-        """Undoes accelerate's preparation. Left marked, the model would get no autocast or DDP next time."""
+    def train(self, resume_from_checkpoint: str | bool | None = None, **kwargs: Any) -> Any:
+        attention = self.model.encoder.config._attn_implementation
+        if self.args.bf16 and self.args.use_cpu:
+            self.model.set_attn_implementation("eager")  # the fused CPU kernel learns slowly in bfloat16
+        if self._best is None:
+            output = super().train(resume_from_checkpoint, **kwargs)
+        else:
+            output = self._train_and_select(self._best, resume_from_checkpoint, **kwargs)
+        self.model.set_attn_implementation(attention)
+        # Left marked as prepared, the model would get neither autocast nor DDP from the next trainer.
         self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
         vars(self.model).pop("_is_accelerate_prepared", None)
+        return output
+
+    def pipeline(self) -> AspectSentimentPipeline:
+        """The model as it stands, with any LoRA adapters merged."""
+        return AspectSentimentPipeline(merged(self.model), self.processing_class, device=self.args.device)
+
+    def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
+        if _internal_call:
+            super().save_model(output_dir, _internal_call)
+        elif self.args.should_save:
+            self.pipeline().save_pretrained(output_dir or self.args.output_dir)
+
+    def push_to_hub(self, commit_message: str = "End of training", **options: Any) -> Any:
+        """Uploads the complete checkpoint, and none of the pickled files that resuming needs."""
+        if not self.args.should_save:
+            return None
+        return push(self.pipeline(), self.args, commit_message=commit_message, **options)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None:
@@ -103,9 +118,45 @@ class AbsaTrainer(Trainer):
         candidates = decode(outputs, [self._dev.windows[at] for at in positions.tolist()])
         return None, pack(candidates).to(positions.device), positions
 
+    def _train_and_select(self, best: BestWeights, checkpoint: str | bool | None, **kwargs: Any) -> Any:
+        self.args.eval_on_start = not checkpoint
+        if not checkpoint and self.args.should_save:
+            best.forget()
+        self.add_callback(best)
+        output = super().train(checkpoint, **kwargs)
+        if not any(
+            "eval_score" in entry and entry["step"] == output.global_step for entry in self.state.log_history
+        ):
+            self.evaluate()
+        self.remove_callback(best)
+        self.accelerator.wait_for_everyone()
+        best.restore(self.model)
+        calibrate_processor(
+            self.processing_class, self._dev.compare(self.predict(self.eval_dataset).predictions)
+        )
+        return output
+
     def _get_train_sampler(self, train_dataset: Any = None) -> Sampler[int]:
         lengths = [row.window.subword_count for row in self.train_dataset]
         return LengthGroupedOrder(lengths, self.args.train_batch_size * self.args.world_size, self.args.seed)
+
+
+def hub_repository(args: AbsaTrainingArguments) -> str:
+    return args.hub_model_id or Path(str(args.output_dir)).resolve().name
+
+
+def push(pipe: AspectSentimentPipeline, args: AbsaTrainingArguments, **options: Any) -> Any:
+    defaults = {"private": args.hub_private_repo, "token": args.hub_token, "revision": args.hub_revision}
+    return pipe.push_to_hub(hub_repository(args), **defaults | options)
+
+
+def _rows(examples: Sequence[Example], processor: AspectSentimentProcessor, config: Any) -> list[Row]:
+    max_span_words = config.max_span_words if getattr(config, "use_span_head", False) else None
+    rows, left_out = make_rows(examples, processor, max_span_words)
+    logger.info("Training on %d rows, %d subwords.", len(rows), sum(row.window.subword_count for row in rows))
+    for reason, count in left_out.items():
+        logger.warning("Left out %d %s.", count, reason)
+    return rows
 
 
 def _collate(processor: AspectSentimentProcessor, dev: DevSet, items: list[Any]) -> dict[str, torch.Tensor]:

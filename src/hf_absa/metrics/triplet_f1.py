@@ -1,0 +1,24 @@
+from typing import Any
+
+import datasets
+import evaluate
+
+from hf_absa.training.metrics import exact_match
+from hf_absa.training.scoring import as_triplet
+
+_FIELDS = {"aspect": "string", "opinion": "string", "label": "string", "score": "float32"}
+_FIELDS |= {f"{part}_{end}": "int32" for part in ("aspect", "opinion") for end in ("start", "end")}
+
+
+class TripletF1(evaluate.Metric):
+    def _info(self) -> evaluate.MetricInfo:
+        findings = datasets.List({name: datasets.Value(kind) for name, kind in _FIELDS.items()})
+        return evaluate.MetricInfo(
+            description="Precision, recall and F1 of triplets whose spans and label match exactly.",
+            citation="",
+            inputs_description="For each text, a list of findings as the pipeline gives them.",
+            features=datasets.Features({"predictions": findings, "references": findings}),
+        )
+
+    def _compute(self, predictions: Any, references: Any) -> dict[str, float]:
+        return exact_match(*([map(as_triplet, row) for row in side] for side in (predictions, references)))
