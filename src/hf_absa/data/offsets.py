@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any
 
 from hf_absa.core.inputs import locate
@@ -25,10 +25,10 @@ class JoinedWords:
         self.text = " ".join(words)
         self._starts = [0, *accumulate(len(word) + 1 for word in words)]
 
-    def span(self, first: int, stop: int) -> Span:
+    def span(self, first: Any, stop: Any) -> Span:
         """The characters of `words[first:stop]`."""
-        count = len(self._starts) - 1
-        if not 0 <= first < stop <= count:
+        first, stop, count = whole_number(first), whole_number(stop), len(self._starts) - 1
+        if not first < stop <= count:
             raise ValueError(f"words {first} to {stop - 1} are not among the text's {count} words")
         return self._starts[first], self._starts[stop] - 1
 
@@ -53,17 +53,22 @@ def recounted_spans(text: str, marks: Sequence[tuple[Any, Any, str | None]]) -> 
     spans = [(whole_number(start), whole_number(end)) for start, end, _ in marks]
     terms = [term for _, _, term in marks]
 
-    def misfit(spans: list[Span]) -> int | None:
-        pairs = enumerate(zip(spans, terms, strict=True))
-        return next((at for at, ((a, b), term) in pairs if term and _bare(text[a:b]) != _bare(term)), None)
+    def misfit(spans: list[Span], plain: Callable[[str], str]) -> int | None:
+        for at, ((start, end), term) in enumerate(zip(spans, terms, strict=True)):
+            if term and (end > len(text) or plain(text[start:end]) != plain(term)):
+                return at
+        return None
 
-    if (wrong := misfit(spans)) is None:
+    if misfit(spans, str) is None:
         return spans
+    readings = [spans]
     for width in _OTHER_WIDTHS:
         units = [0, *accumulate(map(width, text))]
-        recounted = [(bisect_left(units, start), bisect_left(units, end)) for start, end in spans]
-        if misfit(recounted) is None:
-            return recounted
+        readings.append([(bisect_left(units, start), bisect_left(units, end)) for start, end in spans])
+    for plain, reading in product((str, _bare), readings):
+        if misfit(reading, plain) is None:
+            return reading
+    wrong = misfit(spans, _bare) or 0
     raise _mismatch(text, *spans[wrong], str(terms[wrong]))
 
 
@@ -86,8 +91,10 @@ def only_occurrence(text: str, term: str, advice: str) -> Span:
 
 def _bare(term: str) -> str:
     # Label Studio writes a line break inside a term as a backslash and an n.
-    return "".join(term.replace("\\n", " ").split())
+    return "".join(term.replace("\\n", " ").casefold().split())
 
 
 def _mismatch(text: str, start: int, end: int, term: str) -> ValueError:
+    if end > len(text):
+        return ValueError(f"{term!r:.60} ends at {end}, and the text has {len(text)} characters")
     return ValueError(f"characters {start} to {end} are {text[start:end]!r:.60}, not {term!r:.60}")

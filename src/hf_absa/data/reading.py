@@ -1,6 +1,7 @@
 """Reads a file of labels in any known format, recognised by its content."""
 
 import gzip
+import re
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,8 @@ from hf_absa.data.records import LabelFile, find_layout, read_records, unknown_l
 from hf_absa.data.tables import open_table, read_text
 
 _PARQUET_MARK, _WORKBOOK_MARKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Also after a stray first line, which is then named as a bad record.
+_JSON_START = re.compile(r'\s*+(?:.*+\n)?(?:\[\s*+)?\{\s*+"')
 
 
 def read_examples(path: str | Path) -> list[Example]:
@@ -42,9 +45,14 @@ def inspect_file(path: str | Path) -> LabelFile:
 def _inspect_text(content: str, source: str) -> LabelFile | None:
     if not content.strip():
         raise ValueError(f"{source} is empty.")
-    records = list(json_records(content)) if content.lstrip().startswith(("[", "{")) else []
+    records = list(json_records(content)) if _JSON_START.match(content) else []
     if layout := find_layout(records):
-        return read_records(layout, records, source)
+        lines = {line for line, _ in records}
+        if len(lines) == len(records):
+            return read_records(layout, records, source)
+        # Exports often put every record on one line.
+        unit = f"line {min(lines)}, record" if len(lines) == 1 else "record"
+        return read_records(layout, enumerate((record for _, record in records), start=1), source, unit)
     if any(isinstance(record, dict) for _, record in records):
         return None  # perhaps a table, stored by columns or inside another object
     if is_semeval(content):
@@ -52,7 +60,7 @@ def _inspect_text(content: str, source: str) -> LabelFile | None:
     for label_format, split in ((ASTE, filled_lines), (DOLLAR_T, three_lines)):
         if label_format.fits(split(content)):
             return read_records(label_format, split(content), source)
-    if records and content.lstrip()[1:].lstrip().startswith(("{", '"')):
+    if records:
         raise ValueError(f"{source}, line {records[0][0]}: {records[0][1]}")
     return None
 

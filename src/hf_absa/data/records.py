@@ -1,6 +1,7 @@
 """Turns the records of a file or a dataset into examples, and accounts for the rest."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -60,21 +61,23 @@ def unknown_layout(source: str, columns: list[str]) -> ValueError:
 
 
 def read_records(label_format: Format, records: Records, source: str, unit: str = "line") -> LabelFile:
-    report = Report()
+    report, records = Report(), list(records)
     examples = [example for _, example in label_format.read(records, report)]
     if label_format.one_aspect_per_record:
         examples = _merged_by_text(examples)
     implicit = any(a.opinion and not a.aspect for example in examples for a in example.annotations)
     examples = [replace(example, labels_implicit=implicit, source=source) for example in examples]
-    problems = [f"{source}, {unit} {number}: {problem}" for number, problem in sorted(report.problems)]
+    # An annotation tool finds a record by its id.
+    ids = {number: f" (id {r['id']!s:.40})" for number, r in records if isinstance(r, dict) and r.get("id")}
+    problems = [f"{source}, {unit} {at}{ids.get(at, '')}: {fault}" for at, fault in sorted(report.problems)]
     return LabelFile(label_format.name, examples, problems, source, report.left_out)
 
 
 def _merged_by_text(examples: Iterable[Example]) -> list[Example]:
-    """A stray space around one copy of a text does not make it another text."""
+    """A stray space around one copy of a text, or a no-break space in it, does not make it another text."""
     merged: dict[str, tuple[str, list[Annotation]]] = {}
     for example in examples:
-        text, annotations = merged.setdefault(example.text.strip(), (example.text, []))
+        text, annotations = merged.setdefault(re.sub(r"\s", " ", example.text.strip()), (example.text, []))
         shift = len(example.text.lstrip()) - len(example.text) + len(text) - len(text.lstrip())
         annotations += [
             replace(a, aspect=_moved(a.aspect, shift), opinion=_moved(a.opinion, shift))

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import http.client
 import os
 import urllib.request
 import uuid
@@ -24,12 +25,12 @@ def fetch(repository: str, path: str) -> Path:
         _verify(file.read_bytes(), checksum, str(file))
         return file
     file = cached_assets_path("hf-absa", "corpora") / checksum
-    if not file.exists():
+    if not file.exists() or _checksum(file.read_bytes()) != checksum:
         url = f"{GITHUB}/{repository}/{commit}/{path}"
         try:
             with urllib.request.urlopen(url, timeout=60) as response:
                 content = response.read()
-        except OSError as error:
+        except (OSError, http.client.HTTPException) as error:
             raise OSError(f"Cannot download {url} ({error}). Offline, set {MIRROR_VARIABLE}.") from error
         _verify(content, checksum, url)
         unfinished = file.with_name(uuid.uuid4().hex)
@@ -38,8 +39,12 @@ def fetch(repository: str, path: str) -> Path:
     return file
 
 
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def _verify(content: bytes, checksum: str, origin: str) -> None:
-    if hashlib.sha256(content).hexdigest() != checksum:
+    if _checksum(content) != checksum:
         raise ValueError(f"{origin} is not the published file: its SHA-256 should be {checksum}.")
 
 

@@ -21,7 +21,7 @@ def _read(line: str, _: Report) -> Example:
     if not (match := _LINE.fullmatch(line.strip())):
         raise ValueError(f"expected words, ####, and {_LIST}")
     try:
-        triplets = ast.literal_eval(match[2])
+        triplets = ast.literal_eval(" ".join(match[2].split()))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         triplets = None
     if not isinstance(triplets, list) or not all(map(_is_triplet, triplets)):

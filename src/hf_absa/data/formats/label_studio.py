@@ -120,6 +120,8 @@ def _marked(text: str, results: list[Json], report: Report) -> MarkedText:
         elif item["type"] == "choices" and label_in(item["value"]["choices"]):
             (spans[item["id"]][1] if item.get("id") in spans else whole_text).extend(item["value"]["choices"])
         elif item["type"] != "labels":
+            if "start" in item.get("value", {}) and item.get("id") not in spans:
+                raise ValueError(f"spans must be of type 'labels', on a <Text>, not {item['type']!r:.40}")
             report.leave_out(f"results of type {item['type']!r} that give no polarity")
     return marked_text(text, spans, links, label_in(whole_text))
 

@@ -44,6 +44,8 @@ def _read(element: Element, report: Report) -> Example | None:
     if element.tag == "Review":
         report.leave_out("opinions about a whole review", len(element.findall("Opinions/Opinion")))
         return None
+    if element.find(".//sentence") is not None:
+        raise ValueError("the sentence holds another <sentence>")
     if element.get("OutOfScope", "").lower() == "true" and element.find("Opinions/Opinion") is None:
         report.leave_out("sentences marked OutOfScope, which nobody labelled")
         return None
