@@ -48,7 +48,7 @@ assert main(["publish", "team", "--model", "sagcn-small"]) == 0
 LOAD = """
 def ask(**source):
     pipe = pipeline("aspect-sentiment", **source, **trust)
-    return pipe("Poor seat", aspects=[(0, 4)]) if pipe.processor.given_aspects else pipe("Poor seat", threshold=0)
+    return pipe("Poor seat", aspects=[(0, 4)] if pipe.processor.given_aspects else None, threshold=0)
 
 result = {
     "finder": ask(model="me/finder"),

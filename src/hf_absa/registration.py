@@ -59,8 +59,8 @@ def load_checkpoint(name: str) -> tuple[Any, AspectSentimentProcessor]:
         config = AutoConfig.from_pretrained(path, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise OSError(
-            f"Cannot load {name!r} as a ready model ({', '.join(ready_models())}), a checkpoint's folder or a "
-            f"Hub id. {str(error).splitlines()[0]}"
+            f"Cannot load {name!r} as a ready model ({', '.join(ready_models())}), a checkpoint's folder "
+            f"or a Hub id. {str(error).splitlines()[0]}"
         ) from error
     check_config(config)
     model = AutoModel.from_pretrained(path, config=config, dtype=torch.float32, trust_remote_code=False)

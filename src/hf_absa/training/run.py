@@ -19,7 +19,7 @@ from hf_absa.training.pooling import Pool, load_pool
 from hf_absa.training.progress import FIRST_STAGE, claim, last_checkpoint, release
 from hf_absa.training.rows import usable
 from hf_absa.training.scoring import bootstrap_interval, headline, run_and_compare
-from hf_absa.training.summary import Metrics, measure_sources, summarise
+from hf_absa.training.summary import Metrics, source_metrics, summarise
 from hf_absa.training.trainer import AbsaTrainer, hub_repository, push
 
 logger = logging.getLogger(__name__)
@@ -51,7 +51,10 @@ def train(model_args: ModelArguments, data_args: DataArguments, args: AbsaTraini
         pipe = _better_on_dev(
             AspectSentimentPipeline(*starting_point(model_args), device=args.device), pipe, pool.dev
         )
-    metrics = {"dev": measure_sources(pipe, pool.dev), "test": measure_sources(pipe, pool.test)}
+    metrics = {
+        split: source_metrics(run_and_compare(pipe, examples), processor.given_aspects)
+        for split, examples in (("dev", pool.dev), ("test", pool.test))
+    }
     summary = summarise(pipe, model_args, data_args, hub_repository(args), metrics)
     model.config.training_summary = pipe.model.config.training_summary = summary
     if model_args.lora_rank and not model_args.model_name_or_path:

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from hf_absa.data.corpora import CORPORA, TRAIN
-from hf_absa.data.examples import Example
 from hf_absa.training.arguments import DataArguments, ModelArguments
 from hf_absa.training.calibration import calibration_error
-from hf_absa.training.scoring import by_source, measure, run_and_compare
+from hf_absa.training.scoring import Comparison, by_source, measure
 
 # Split, then source, then metric.
 Metrics = dict[str, dict[str, dict[str, float]]]
@@ -29,10 +28,10 @@ _TERMS = {
 }
 
 
-def measure_sources(pipe: Any, examples: Sequence[Example]) -> dict[str, dict[str, float]]:
-    sources = {}
-    for source, group in by_source(run_and_compare(pipe, examples)).items():
-        metrics = measure(group, pipe.processor.given_aspects)
+def source_metrics(comparisons: Sequence[Comparison], given_aspects: bool) -> dict[str, dict[str, float]]:
+    sources: dict[str, dict[str, float]] = {}
+    for source, group in by_source(comparisons).items():
+        metrics = measure(group, given_aspects)
         if any(comparison.gold for comparison in group):
             metrics["calibration_error"] = calibration_error(group)
         name = _public(source)
