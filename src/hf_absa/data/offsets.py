@@ -65,7 +65,8 @@ def recounted_spans(text: str, marks: Sequence[tuple[Any, Any, str | None]]) -> 
     for width in _OTHER_WIDTHS:
         units = [0, *accumulate(map(width, text))]
         readings.append([(bisect_left(units, start), bisect_left(units, end)) for start, end in spans])
-    for plain, reading in product((str, _bare), readings):
+    exact_then_loose: list[Callable[[str], str]] = [str, _bare]
+    for plain, reading in product(exact_then_loose, readings):
         if misfit(reading, plain) is None:
             return reading
     wrong = misfit(spans, _bare) or 0
