@@ -14,7 +14,7 @@ WORD_DISTANCE_IDS = MAX_WORD_DISTANCE + 2
 
 
 def pad(rows: Sequence[Sequence | np.ndarray], value: float = 0, dtype: type = np.int64) -> np.ndarray:
-    padded = np.full((len(rows), max(map(len, rows))), value, dtype=dtype)
+    padded: np.ndarray = np.full((len(rows), max(map(len, rows))), value, dtype=dtype)
     for target, row in zip(padded, rows, strict=True):
         target[: len(row)] = row
     return padded

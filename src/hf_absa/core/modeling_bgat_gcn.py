@@ -5,6 +5,7 @@ aspect, then the words.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -119,7 +120,8 @@ class BgatGcnForTripletExtraction(AspectSentimentModel):
         self_loops = positions[:, None] == positions
         edges = mask[:, None, :] & (ids["relation_ids"] > 0 if self.config.use_parse else mask[:, :, None])
         probabilities = [biaffine.softmax(1)]
-        probabilities += [channel.probabilities(ids[name]) for name, channel in self.channels.items()]
+        channels: Any = self.channels
+        probabilities += [channel.probabilities(ids[name]) for name, channel in channels.items()]
         # Each channel then sums to about 1 over a row, whatever the window's length.
         scale = (mask * (CHANNELS / mask.sum(1, keepdim=True)))[:, None, None, :].to(states.dtype)
         loops = self_loops.to(states.dtype)

@@ -71,6 +71,7 @@ class AbsaTrainingArguments(TrainingArguments):
     extra_epochs: float = _option(3.0, "Epochs of the first stage, on the training and the extra data.")
     rate_after_extra: float = _option(0.3, "Multiplies both learning rates once the first stage is over.")
     keep_checkpoints: bool = _option(False, "Keep the files for resuming after the run has finished.")
+    use_cpu: bool = _option(False, "Default: only where there is no accelerator.")
     bf16: bool | None = _option(None, "Default: on where the hardware computes bfloat16 natively.")
     per_device_train_batch_size: int = 16
     per_device_eval_batch_size: int = 16

@@ -34,6 +34,8 @@ class AbsaTrainer(Trainer):
     the processor with the threshold and calibration that suit it.
     """
 
+    optimizer: Any
+
     def __init__(
         self,
         model: Any,
@@ -69,7 +71,7 @@ class AbsaTrainer(Trainer):
         self.model.set_attn_implementation(attention)
         # Left marked as prepared, the model would get neither autocast nor DDP from the next trainer.
         self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
-        vars(self.model).pop("_is_accelerate_prepared", None)
+        self.model._is_accelerate_prepared = False
         return output
 
     def pipeline(self) -> AspectSentimentPipeline:
