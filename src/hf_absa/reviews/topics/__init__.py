@@ -1,0 +1,1 @@
+"""Merges aspects into named topics."""
