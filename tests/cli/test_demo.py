@@ -15,7 +15,6 @@ def page():
     pages = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(demo.gr.Blocks, "block_thread", lambda page: pages.append(page))
-        patch.setenv("GRADIO_SERVER_NAME", "0.0.0.0")
         assert main(["demo", "--backend", "torch"]) == 0
     yield pages[0]
     pages[0].close()

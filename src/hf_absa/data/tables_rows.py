@@ -60,7 +60,7 @@ def cell_text(value: Any) -> str:
 
 def flat_cells(record: dict[Any, Any], prefix: str = "") -> dict[str, str]:
     """`{"review": {"text": ...}}` gives the column `review.text`."""
-    cells = {}
+    cells: dict[str, str] = {}
     for key, value in record.items():
         name = prefix + cell_text(key).strip()
         cells |= flat_cells(value, f"{name}.") if isinstance(value, dict) else {name: cell_text(value)}

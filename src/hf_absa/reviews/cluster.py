@@ -74,7 +74,7 @@ def _run(
 def _connected(workers: int, address: str | None) -> Iterator[Any]:
     import ray.data
 
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     if address:
         ray.init(address, **quiet)
     else:

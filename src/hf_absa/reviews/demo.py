@@ -74,10 +74,10 @@ def _page(choice: ModelChoice) -> Any:
             frame = (
                 f'<iframe sandbox="allow-scripts" srcdoc="{report}" style="width:100%;height:85vh"></iframe>'
             )
-            return [downloads.move_resource_to_block_cache(result) for result in results], frame
+            return [str(downloads.move_resource_to_block_cache(result)) for result in results], frame
 
     # One model serves both tabs, so they take turns.
-    queue = {"concurrency_id": "model", "concurrency_limit": 1}
+    queue: dict[str, Any] = {"concurrency_id": "model", "concurrency_limit": 1}
     with gr.Blocks(
         title="hf-absa", analytics_enabled=False, delete_cache=(_KEPT_SECONDS, _KEPT_SECONDS)
     ) as page:

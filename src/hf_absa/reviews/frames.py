@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -19,7 +20,7 @@ from hf_absa.reviews.topics.assignment import topic_of_each
 from hf_absa.reviews.topics.discovery import discover
 from hf_absa.reviews.topics.file import checked, read_topics_file
 
-GivenTopics = pd.DataFrame | Mapping[str, Sequence[str]] | Iterable[str] | str | Path
+GivenTopics: TypeAlias = pd.DataFrame | Mapping[str, Sequence[str]] | Iterable[str] | str | Path
 
 
 def read_reviews(path: str | Path, encoding: str | None = None, sheet: str | None = None) -> pd.DataFrame:
