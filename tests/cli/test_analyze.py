@@ -109,6 +109,13 @@ def test_a_mistake_is_one_line_and_leaves_nothing(tmp_path, capsys, source, opti
     assert not (tmp_path / "out").exists()
 
 
+def test_a_file_with_nothing_to_analyse_is_an_error(tmp_path, capsys):
+    (tmp_path / "in.txt").write_text("Das Essen war kalt und der Kellner unfreundlich.\n")
+    assert analyze(tmp_path / "in.txt", tmp_path / "out", "--backend", "torch") == 1
+    assert "No row could be analysed" in capsys.readouterr().err
+    assert list(pd.read_csv(tmp_path / "out" / "rows.csv")["status"]) == ["other_language"]
+
+
 def test_ray_names_its_extra(tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray.data", None)
     assert analyze(EXAMPLE, tmp_path, "--ray-workers", "2") == 1

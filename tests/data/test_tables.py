@@ -81,6 +81,11 @@ def test_commas_in_one_column_are_text(read):
     assert cells(read("\n".join(texts), "lines.txt")) == [{"text": text} for text in texts]
 
 
+@pytest.mark.parametrize("above", ["", "Customer feedback\n", "Spring survey\n\nReview\n", "How was it?\n"])
+def test_one_column_with_or_without_a_header(read, above):
+    assert [list(row.values()) for row in cells(read(above + "Love it\nok\n"))] == [["Love it"], ["ok"]]
+
+
 def test_a_first_row_of_data_is_not_taken_for_the_header(read):
     rows = read(delimited(ROWS))
     assert [row.cells["column 2"] for row in rows] == [row[1] for row in ROWS]
@@ -150,7 +155,7 @@ def test_workbook(tmp_path):
     assert list(table.rows()) == [(5, {"id": "7", "text": "Fine", "day": "2024-05-01"}, None)]
     assert "'Data'" in table.notes[0]
     assert table.find(" TEXT") == "text"
-    assert open_table(tmp_path / "book.xlsx", sheet="Sheet").columns == ["Read me first"]
+    assert open_table(tmp_path / "book.xlsx", sheet="Sheet").columns == ["column 1"]
     with pytest.raises(ValueError, match="Choose from: Sheet, Data"):
         open_table(tmp_path / "book.xlsx", sheet="Other")
 

@@ -50,6 +50,7 @@ def test_a_long_reply_is_not_taken_for_the_review():
     ("selection", "columns", "message"),
     [
         (Selection(), {"a": ["1"], "b": ["2"]}, "No column holds text"),
+        (Selection(), {"hotel": ["Old Town", "Harbour"], "review": ["", ""]}, "No column holds text"),
         (Selection(), {"text": []}, "no rows"),
         (Selection(group_by=["shop"]), {"text": TEXTS}, "no column 'shop'. Choose from: 'text'"),
         (Selection("text", date_column="stars"), {"text": TEXTS, "stars": ["1", "5", "3"]}, "not dates"),

@@ -60,7 +60,7 @@ def test_names_alone_are_enough():
 
 
 def test_examples_overrule_everything_else():
-    topics = {"Food": [], "Pizza oven": ["pizzas"], "other": ["menu"], "Speed": ["took ages"]}
+    topics = {"Food": [], "Pizza oven": ["pizzas"], "Other": ["menu"], "Speed": ["took ages"]}
     assert topics_of(["Pizza", "pasta", "menu"], ["took ages"], topics) == [
         "Pizza oven",
         "Food",

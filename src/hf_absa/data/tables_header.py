@@ -10,18 +10,23 @@ from hf_absa.data.tables_rows import Row, Table
 # Rows of cells, each with the number of the line on which it starts.
 Grid = Iterator[tuple[int, list[str]]]
 SAMPLE_ROWS = 200
-_MOST_TITLE_ROWS, _MOST_NAME_WORDS = 20, 8
+_MOST_TITLE_ROWS, _MOST_TITLES_OF_ONE_COLUMN, _MOST_NAME_WORDS = 20, 5, 8
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
+_NAME_OF_TEXTS = r"(review|text|comment|feedback|sentence|response|answer|opinion|content|body|message)s?"
 
 
 def grid_table(grid: Callable[[], Grid], unit: str, notes: tuple[str, ...] = ()) -> Table:
     sample = list(islice(((line, cells) for line, cells in grid() if extent(cells)), SAMPLE_ROWS))
     if not sample:
         return Table([], lambda: iter(()), unit, notes)
-    titles = count_titles([cells for _, cells in sample])
+    top = [cells for _, cells in sample]
+    if max(map(extent, top)) == 1:
+        titles, has_header = _single_header([cells[0].strip() for cells in top])
+    else:
+        titles = count_titles(top)
+        has_header = is_header(top[titles])
     first_line, first = sample[titles]
-    has_header = is_header(first)
-    width = max(extent(first), _usual_extent([cells for _, cells in sample[titles:]]))
+    width = max(extent(first), _usual_extent(top[titles:]))
     columns = _column_names(first if has_header else [], width)
     if titles:
         notes += (f"The table starts at {unit} {first_line}; what stands above it is taken as a title.",)
@@ -66,6 +71,15 @@ def is_header(cells: list[str]) -> bool:
 def extent(cells: list[str]) -> int:
     """The number of cells up to the last filled one."""
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)
+
+
+def _single_header(cells: list[str]) -> tuple[int, bool]:
+    """The title rows of a single column, and whether it has a header. No shape tells, so the words must."""
+    for position, cell in enumerate(cells[:_MOST_TITLES_OF_ONE_COLUMN]):
+        if re.fullmatch(rf"{_NAME_OF_TEXTS}([ _]?text)?", cell, re.IGNORECASE):
+            return position, True
+    is_name = re.search(rf"\b{_NAME_OF_TEXTS}\b|\w_\w|[?:]$", cells[0], re.IGNORECASE)
+    return 0, bool(is_name) and is_header(cells[:1])
 
 
 def _usual_extent(rows: Sequence[list[str]]) -> int:

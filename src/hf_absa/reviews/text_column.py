@@ -8,7 +8,7 @@ from hf_absa.data.tables import Table
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 2000, 1000
 # Whole words only, which leaves out codes and addresses. Chinese and Japanese have no spaces between words.
 _WORD = re.compile(r"[\u2e80-\u9fff]{1,2}|(?<![^\s(\"“,])[^\W\d_][^\s\d_@/,]*+(?![^\s,])")
-_NAME_WEIGHT = 0.25
+_NAME_WEIGHT, _WORDS_OF_NAMES = 0.25, 0.75
 _CLEAR_LEAD = 2.5
 _WORDS_OF_PROSE = 10
 
@@ -22,7 +22,7 @@ def find_text_column(table: Table) -> str:
     values = {name: {cells[name][:_SAMPLE_CHARACTERS] for cells in sample} - {""} for name in table.columns}
     words = {name: sum(map(_word_count, values[name])) for name in table.columns}
     most = max(words.values())
-    if not most:
+    if not most or most < _WORDS_OF_NAMES * len(values[max(words, key=words.__getitem__)]):
         raise ValueError(
             f"No column holds text. Name one with --text-column: {', '.join(map(repr, table.columns))}."
         )

@@ -27,20 +27,25 @@ def packed_reviews(tally: Tally, text_of: Callable[[int], str], captions: pd.Ser
     for batch in _batches(_reviews(tally, text_of, captions)):
         before = packer.copy()
         more = packer.compress(batch.encode()) + packer.flush(zlib.Z_SYNC_FLUSH)
-        if 4 * (len(packed) + len(more)) > 3 * most_bytes:
-            packer = before
+        if 4 * (len(packed) + len(more)) <= 3 * most_bytes:
+            packed += more
+            continue
+        packer = before
+        if batch.count("\n") > 1:  # else it is one huge review, and smaller ones may still fit
             break
-        packed += more
     return base64.b64encode(packed + packer.flush()).decode()
 
 
 def _batches(reviews: Iterator[list]) -> Iterator[str]:
-    encode, batch, size = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode, [], 0
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    batch, size = list[str](), 0
     for review in reviews:
-        batch.append(encode(review) + "\n")
-        if (size := size + len(batch[-1])) >= _BATCH_CHARACTERS:
+        line = encode(review) + "\n"
+        if size + len(line) > _BATCH_CHARACTERS:
             yield "".join(batch)
             batch, size = [], 0
+        batch.append(line)
+        size += len(line)
     yield "".join(batch)
 
 

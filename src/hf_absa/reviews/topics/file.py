@@ -7,7 +7,7 @@ import yaml
 
 from hf_absa.data.tables import read_text
 from hf_absa.reviews.topics.terms import term
-from hf_absa.reviews.topics.themes import Topics
+from hf_absa.reviews.topics.themes import OTHER, OVERALL, Topics
 
 TOPICS_VERSION = 1
 _MOST_PHRASES = 20_000
@@ -57,7 +57,8 @@ def checked(topics: Topics) -> dict[str, list[str]]:
         for example in examples:
             if (first := places.setdefault(term(example), name)) != name:
                 raise ValueError(f"{example!r} is listed under both {first!r} and {name!r}. Keep it in one.")
-    return {name: list(examples) for name, examples in topics.items()}
+    own = {OVERALL: OVERALL, OTHER: OTHER}  # these two always exist, in any letter case
+    return {own.get(name.lower(), name): list(examples) for name, examples in topics.items()}
 
 
 def _body(root: yaml.Node | None) -> yaml.Node:

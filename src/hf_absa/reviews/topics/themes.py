@@ -41,7 +41,7 @@ def owners(topics: Topics) -> dict[str, str]:
         names = set(map(term, theme.names))
         claims = Counter({topic: _claim(topic, examples, names) for topic, examples in topics.items()})
         (topic, most), (_, second), *_ = [*claims.most_common(2), ("", 0), ("", 0)]
-        if most:
+        if most and key != OVERALL:
             claimed[key] = topic if most > second else None
     found = {key: claimed.get(key, claimed.get(theme.within or "")) for key, theme in themes().items()}
     return {key: topic for key, topic in found.items() if topic}

@@ -4,8 +4,7 @@
 #   cues:   opinions that point to it when no aspect is named.
 #   within: the theme whose topic takes this one, if no topic does.
 overall:
-  same: general, overall experience, general impression
-  kinds: experience, everything, thing, stuff, it, stay, visit
+  kinds: overall experience, experience, everything, thing, stuff, it, stay, visit
   cues: >-
     good, great, nice, best, love, loved, like, liked, enjoyed, amazing, awesome, excellent, perfect, happy,
     satisfied, recommend, fine, okay, bad, worst, terrible, awful, hate, disappointed, never again, fun, useless
@@ -34,7 +33,7 @@ price:
     expensive, overpriced, over priced, pricey, pricy, costly, affordable, inexpensive, cheap, bargain, rip off,
     ripoff, worth every penny, worth the money, worth the price, waste of money
 food:
-  same: meal, dish, cuisine, catering, cooking
+  same: meal, dish, cuisine, catering
   kinds: >-
     menu, breakfast, lunch, dinner, brunch, buffet, snack, starter, appetizer, dessert, pizza, burger, steak,
     chicken, beef, lamb, pork, fish, seafood, rice, pasta, noodles, soup, salad, sandwich, bread, cake, sauce,
@@ -54,7 +53,7 @@ atmosphere:
   kinds: decor, decoration, decorated, interior, interior design
   cues: cosy, cozy, romantic, crowded
 place:
-  same: restaurant, venue, cafe, establishment, eatery
+  same: restaurant, hotel, venue, cafe, establishment, eatery
 location:
   same: neighbourhood, neighborhood, located
   kinds: view
@@ -64,6 +63,8 @@ cleanliness:
 bathroom:
   same: toilet, restroom, washroom, lavatory
   kinds: shower, towel
+temperature:
+  same: air conditioning, aircon, heating
 seats:
   same: seating
   kinds: legroom, leg room, leg space, seat pitch, recline, armrest, chair
