@@ -23,7 +23,7 @@ dataset_name:
   - entire-space/14lap-no-triplet
 held_out_file: benchmarks/data/verdicts.jsonl
 extra_augment: {fragments: 4000, verdicts: 2000, facts: 300, contrasts: 2000, negations: 1000, joins: 1000}
-augment: {fragments: 700, verdicts: 700, facts: 120, contrasts: 500, negations: 200, joins: 500}
+augment: {fragments: 700, verdicts: 700, facts: 120, contrasts: 400, behaviours: 250, negations: 200, joins: 500}
 
 per_device_train_batch_size: 32
 learning_rate: 1.2e-3

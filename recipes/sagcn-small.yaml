@@ -17,7 +17,7 @@ dataset_name:
   - dmaste/fashion
   - dmaste/home
 extra_augment: {contrasts: 2500, joins: 1500, fragments: 1500}
-augment: {contrasts: 600, joins: 500, fragments: 500}
+augment: {contrasts: 500, behaviours: 500, joins: 500, fragments: 500}
 
 per_device_train_batch_size: 64
 learning_rate: 1e-3

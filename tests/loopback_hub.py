@@ -14,6 +14,7 @@ class Hub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.commits = {"0" * 40: {}}
         self.branches = {}
+        self.private = set()
 
     def commit_of(self, repo, revision="main"):
         return revision if revision in self.commits else self.branches.get((repo, revision))
@@ -29,6 +30,8 @@ class Handler(BaseHTTPRequestHandler):
         if path == "/api/repos/create":
             request = json.loads(body)
             repo = f"{request['organization'] or 'me'}/{request['name']}"
+            if request.get("private") or request.get("visibility") == "private":
+                hub.private.add(repo)
             hub.branches.setdefault((repo, "main"), "0" * 40)
             return self.reply({"url": f"{hub.url}/{repo}"})
         if path == "/api/validate-yaml":

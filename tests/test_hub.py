@@ -33,7 +33,9 @@ finder, classifier = load_pipeline(stored + "/bgat-gcn"), load_pipeline(stored +
 finder.push_to_hub("me/finder")
 classifier.push_to_hub("me/finder", revision="other")
 classifier.push_to_hub("me/family", subfolder="small")
-pipeline("aspect-sentiment", model="me/finder").save_pretrained("again", push_to_hub=True)
+pipeline("aspect-sentiment", model="me/finder").save_pretrained("again", push_to_hub=True, private=True)
+finder.model.save_pretrained("parts", push_to_hub=True)
+finder.processor.save_pretrained("parts", push_to_hub=True)
 
 options = dict(max_steps=2, disable_tqdm=True)
 args = AbsaTrainingArguments(output_dir="tuned", push_to_hub=True, **options)
@@ -123,7 +125,9 @@ def assert_right(results):
         )
 
 
-@pytest.mark.parametrize("repo", ["me/finder", "me/again", "me/tuned", "me/by-trainer", "team/sagcn-small"])
+@pytest.mark.parametrize(
+    "repo", ["me/finder", "me/again", "me/parts", "me/tuned", "me/by-trainer", "team/sagcn-small"]
+)
 def test_every_way_of_pushing_uploads_one_complete_checkpoint(hub, run, repo):
     files = hub.files(repo)
     assert {
@@ -138,10 +142,15 @@ def test_every_way_of_pushing_uploads_one_complete_checkpoint(hub, run, repo):
     assert "hf-absa" in ModelCard(files["README.md"].decode()).data.tags
 
 
-def test_the_card_of_a_trained_model_names_its_data_and_metrics(hub, run):
-    card = ModelCard(hub.files("me/tuned")["README.md"].decode())
-    assert "accuracy" in [result.metric_type for result in card.data.eval_results]
-    assert "- `labels.jsonl`" in card.text
+@pytest.mark.parametrize(("repo", "metric"), [("me/tuned", "accuracy"), ("me/by-trainer", "f1")])
+def test_the_card_of_a_trained_model_names_its_data_and_metrics(hub, run, repo, metric):
+    card = ModelCard(hub.files(repo)["README.md"].decode())
+    assert (metric, "labels.jsonl") in [(r.metric_type, r.dataset_name) for r in card.data.eval_results]
+    assert repo == "me/tuned" or "- `labels.jsonl`" in card.text
+
+
+def test_private_is_honoured(hub, run):
+    assert hub.private == {"me/again"}
 
 
 def test_loading_with_the_package_then_offline(run):

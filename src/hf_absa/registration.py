@@ -69,12 +69,21 @@ def load_checkpoint(name: str) -> tuple[Any, AspectSentimentProcessor]:
 
 def load_pipeline(model: str | None = None, **options: Any) -> Any:
     """As `pipeline("aspect-sentiment")`, but it also takes a ready model's name, and its errors are short."""
+    if isinstance(device := options.get("device"), str):
+        options["device"] = _usable_device(device)
     if model is None:
         return pipeline(TASK, **options)
     loaded, processor = load_checkpoint(model)
     dtype = options.pop("dtype", torch.float32)
     loaded = loaded.to(getattr(torch, dtype) if isinstance(dtype, str) else dtype)
     return ReadyPipeline(loaded, processor, task=TASK, **options)
+
+
+def _usable_device(name: str) -> torch.device:
+    try:
+        return torch.empty(1, device=int(name) if name.isdigit() else name).device
+    except (RuntimeError, AssertionError) as error:  # PyTorch's two ways to refuse
+        raise ValueError(f"There is no device {name!r} here. Try cpu, or a GPU such as cuda:0.") from error
 
 
 def register() -> None:

@@ -42,6 +42,13 @@ def test_a_checkpoint_is_flat_and_holds_no_pickle_or_local_path(saved, tiny_pipe
     assert "hf-absa" in ModelCard.load(saved / "README.md").data.tags
 
 
+def test_saving_spares_code_that_is_not_a_checkpoints(tiny_pipeline, tmp_path):
+    (tmp_path / "schema.py").write_text("mine = 1")
+    with pytest.raises(FileExistsError, match="folder of its own"):
+        tiny_pipeline.save_pretrained(tmp_path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine = 1"]
+
+
 def test_an_edited_card_survives_saving(saved, tiny_pipeline):
     (saved / "README.md").write_text("My own words")
     tiny_pipeline.save_pretrained(saved)

@@ -69,6 +69,8 @@ def test_each_aspect_pairs_with_its_own_opinion(absa):
         PIZZA.replace(" ", "\r\n"),
         PIZZA.replace(" ", "\u00a0"),
         PIZZA.replace(" ", " \u200b "),
+        PIZZA.replace(" ", "\u200b"),
+        f"<td><span  style='x'>{PIZZA}</span><br clear/></td>",
         PIZZA.replace("pizza", "piz\u00adza").replace("slow", "sl\u200bow"),
         PIZZA.replace(" but", "<br />but"),
         PIZZA.replace(" was", "&nbsp;was"),
@@ -126,6 +128,21 @@ def test_given_aspects(absa):
         (a, None, label) for a, _, label in VERDICTS
     ]
     assert absa(PIZZA, aspects=[]) == absa(None, aspects=["pizza"]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "aspect", "start"),
+    [
+        ("Poor Wi\u2011Fi", "wi-fi", 5),
+        ("Poor _battery_", "battery", 6),
+        ("Poor\u200bseat", "seat", 5),
+        ("किताबें", "किताब", None),
+    ],
+)
+def test_what_counts_as_a_whole_word(absa, text, aspect, start):
+    assert [found["aspect_start"] for found in absa(pd.Series([text]), aspects=pd.Series([[aspect]]))[0]] == [
+        start
+    ]
 
 
 def test_an_absent_aspect_gets_no_polarity(absa):

@@ -20,7 +20,13 @@ def findings(*triplets):
 def test_triplet_f1_as_an_evaluate_module():
     metric = evaluate.load(hf_absa.metric_path("triplet_f1"))
     predictions = [findings(SOUP, SOUP, (*BUN[:2], "neutral")), []]
-    scores = metric.compute(predictions=predictions, references=[findings(SOUP, BUN), findings(BUN)])
+    scores = metric.compute(
+        predictions=predictions,
+        references=[
+            findings(SOUP, BUN),
+            [{"label": "negative", "opinion_start": 0, "opinion_end": 3, "note": 1}],
+        ],
+    )
     assert scores == pytest.approx({"precision": 1 / 2, "recall": 1 / 3, "f1": 0.4})
 
 

@@ -163,6 +163,33 @@ def test_two_ranks_train_and_evaluate_as_one_does(kind, flags, tmp_path):
     assert from_the_saved_model > 0.5
 
 
+@pytest.mark.parametrize("kind", ["bgat-gcn"])
+def test_common_trainer_flags(flags, tmp_path):
+    flags += ["--gradient_checkpointing", "--load_best_model_at_end", "--gradient_accumulation_steps", 2]
+    flags += ["--config", "max_span_words=2", "--max_steps", 3, "--eval_strategy", "no", "--lora_rank", 2]
+    assert "train.jsonl" in run(*flags, "--output_dir", tmp_path / "out")["dev"]
+    assert len(load_pipeline(str(tmp_path / "out"))(["Poor"])) == 1
+
+
+@pytest.mark.parametrize("kind", ["sagcn"])
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (["--config", "use_sentic=flase"], "takes a bool"),
+        (["--config", "gcn_layer=3"], "no field gcn_layer"),
+        (["--window_words", 0], "at least one word"),
+        (["--label_smoothing_factor", 0.1], "Leave it out"),
+        (["--model_name_or_path", "sagcn-small"], "only a new model takes --encoder, --config"),
+        ([], "checkpoints of its own"),
+    ],
+)
+def test_mistakes_are_refused_before_training(flags, mistake, message, tmp_path):
+    (tmp_path / "out" / "checkpoint-8").mkdir(parents=True)
+    (tmp_path / "out" / "checkpoint-8" / "trainer_state.json").write_text("{\n}")
+    with pytest.raises(ValueError, match=message):
+        run(*flags, *mistake, "--output_dir", tmp_path / "out")
+
+
 def test_recipes_parse_and_flags_override_them():
     for recipe in (ROOT / "recipes").glob("**/*gcn*.yaml"):
         model, _, training = parse_recipe(ARGUMENTS, [str(recipe), "--num_train_epochs", "1"])

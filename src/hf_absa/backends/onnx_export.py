@@ -44,7 +44,8 @@ def export(model: Any, processor: AspectSentimentProcessor, folder: Path) -> dic
         for precision, graph in graphs.items():
             score = agreement(expected, OnnxModel(graph, precision).candidates(processor, windows))
             about[f"{precision}_agreement"] = round(score, 4)
-            if score >= LEAST_AGREEMENT[precision]:
+            # A model that finds nothing in the sample gives no evidence for int8.
+            if score >= LEAST_AGREEMENT[precision] and (precision == "fp32" or any(expected)):
                 graph.replace(folder / GRAPH_FILE)
                 about["precision"] = precision
                 (folder / ABOUT_FILE).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")

@@ -1,9 +1,8 @@
 """Runs an exported model on ONNX Runtime, with one single-threaded call on each core."""
 
-import json
+import hashlib
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ import numpy as np
 import onnxruntime
 import torch
 
-from hf_absa.cache import digest
 from hf_absa.core.decoding import decode
 from hf_absa.core.processing import AspectSentimentProcessor
 from hf_absa.core.schema import Candidate
@@ -22,14 +20,12 @@ _FP32_BATCH_SUBWORDS = 512
 
 
 def model_digest(model: Any) -> str:
-    """Changes with the weights, the architecture and the code."""
-    settings = {
-        name: value for name, value in model.config.to_diff_dict().items() if name != "encoder_config"
-    }
-    weights = (tensor.cpu().contiguous().view(torch.uint8).numpy() for tensor in model.state_dict().values())
-    return digest(
-        chain([json.dumps(settings, sort_keys=True).encode(), onnxruntime.__version__.encode()], weights)
-    )
+    """Changes with the weights and the architecture."""
+    own_fields = type(model.config).__annotations__
+    hashed = hashlib.sha256(repr([getattr(model.config, name) for name in own_fields]).encode())
+    for tensor in model.state_dict().values():
+        hashed.update(tensor.cpu().contiguous().view(torch.uint8).numpy())
+    return hashed.hexdigest()[:16]
 
 
 class OnnxModel:

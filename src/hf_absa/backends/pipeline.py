@@ -1,20 +1,23 @@
 """The core pipeline, with a choice of backend and optional parsing in worker processes."""
 
 import json
+import logging
 import multiprocessing
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cached_property, partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from hf_absa.cache import built_once
+from hf_absa.cache import built_once, digest
 from hf_absa.core.inputs import Request
 from hf_absa.core.pipeline import AspectSentimentPipeline
 from hf_absa.core.processing import AspectSentimentProcessor
 from hf_absa.core.schema import Candidate
 from hf_absa.core.windows import Document
 
+logger = logging.getLogger(__name__)
 BACKENDS = ("torch", "onnx", "auto")
 _TEXTS_PARSED_TOGETHER = 64
 
@@ -35,8 +38,15 @@ class BackendPipeline(AspectSentimentPipeline):
         on_cpu = self.device.type == "cpu"
         if backend == "onnx" and not on_cpu:
             raise ValueError(f'The ONNX backend runs on the CPU. For {self.device}, use backend="torch".')
-        self.backend = "onnx" if backend != "torch" and on_cpu else "torch"
-        self.onnx_model = _onnx_model(self.model, self.processor) if self.backend == "onnx" else None
+        self.onnx_model = None
+        if backend != "torch" and on_cpu:
+            try:
+                self.onnx_model = _onnx_model(self.model, self.processor)
+            except (RuntimeError, ValueError) as error:
+                if backend == "onnx":
+                    raise
+                logger.warning("This model does not export to ONNX, so it runs on PyTorch: %s", error)
+        self.backend = "onnx" if self.onnx_model else "torch"
 
     def preprocess(self, requests: Sequence[Request]) -> Iterator[Document]:
         parts = [
@@ -68,6 +78,7 @@ def _onnx_model(model: Any, processor: AspectSentimentProcessor) -> Any:
 
     key, folder = model_digest(model), Path(model.name_or_path)
     if not (folder / ABOUT_FILE).is_file() or about(folder)["model_digest"] != key:
+        key = digest([key.encode(), version("onnxruntime").encode()])
         folder = built_once("onnx", model.config.model_type, key, partial(_export, model, processor))
     return OnnxModel(folder / GRAPH_FILE, about(folder)["precision"])
 

@@ -1,5 +1,6 @@
 """Maps between characters, words and the encoder's subwords."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +12,7 @@ from .schema import Span
 
 Pieces = list[int]
 _MAX_REMEMBERED_WORDS = 100_000
+_HIDDEN_SPACE = re.compile(r"\b(\w{1,40})(\u200b+)(?=(\w{1,40}))")
 
 
 def covering_words(words: Words, characters: Span) -> Span | None:
@@ -52,6 +54,16 @@ class SubwordEncoder:
                 known[word] = [id_ for id_ in ids if id_ not in self._control_ids] or [self._unknown]
         self._known = known
         return [known[word] for word in words]
+
+    def with_visible_spaces(self, text: str) -> str:
+        """A zero-width space between letters ends a word, unless the encoder knows the two halves as one."""
+
+        def settle(match: re.Match[str]) -> str:
+            left, gap, right = match.groups()
+            joined, *halves = map(len, self.split([left + right, left, right]))
+            return match[0] if joined < sum(halves) else left + " " * len(gap)
+
+        return _HIDDEN_SPACE.sub(settle, text) if "\u200b" in text else text
 
     def join(self, words: list[Pieces], aspect: list[Pieces] | None) -> tuple[Pieces, list[int], np.ndarray]:
         """Input ids and segment ids of `[CLS] words [SEP] (aspect [SEP])`, and where each word starts."""

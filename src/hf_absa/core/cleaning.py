@@ -11,21 +11,27 @@ import numpy as np
 # Longer runs without a space are broken up: they would cost spaCy quadratic time and overflow a window.
 MAX_WORD_CHARACTERS = 48
 
-_TAGS = "a|b|br|div|em|font|h[1-6]|hr|i|img|li|ol|p|span|strong|u|ul"
-_TAG = re.compile(rf"</?(?:{_TAGS})(?:\s[\w-]+=[^<>]{{0,500}})?\s?/?>", re.IGNORECASE)
+_TAGS = (
+    "a|article|b|blockquote|body|br|center|code|div|em|font|h[1-6]|hr|html|i|img|li|mark|ol|p|pre|section|"
+    "small|span|strong|sub|sup|table|tbody|td|th|thead|tr|u|ul"
+)
+# Without an `=` or a closing slash, "<a bit slow>" is text.
+_TAG = re.compile(
+    rf"</?(?:{_TAGS})(?:\s[^<>=]{{0,60}}=[^<>]{{0,500}}|\s[^<>]{{0,60}}/|\s{{0,9}}/?)>", re.IGNORECASE
+)
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});", re.IGNORECASE)
 _UNUSUAL_CHARACTER = re.compile(r"[^\s -~][\u0300-\u036f]{0,30}|[!-~][\u0300-\u036f]{1,30}|(?<=\w)`(?=\w)")
 # Corpora write "don 't" and "it ' s".
 _CLITIC = r"(?:t|s|m|d|re|ve|ll)(?![\w'-])"
 _SPACE_IN_CONTRACTION = re.compile(rf"(?<=\w) (?=' ?{_CLITIC})|(?<=\w ') (?={_CLITIC})", re.IGNORECASE)
-_DECORATION = re.compile(r"[*#_~=|]{2,}")
+_DECORATION = re.compile(r"[*#_~=|]{2,}|\b_|_\b")
 _MISSING_SPACE = re.compile(
     r"(?<=[^\W\d][^\W\d][.:])(?=[^\W\d]\S)|(?<=\.\.|.[,;!?)])(?=[^\W\d])|(?<=\w)(?=\()"
 )
 _STOP_BEFORE_ONE_LETTER = re.compile(r"(?<=[^\W\d][^\W\d]\.)(?=[^\W\d]\s)|(?<=\d\.)(?=[^\W\d])")
 _LONG_RUN = re.compile(rf"\S{{{MAX_WORD_CHARACTERS + 1},}}")
 _PIECE_OF_RUN = re.compile(rf".{{1,{MAX_WORD_CHARACTERS}}}(?:\b|$)|.{{{MAX_WORD_CHARACTERS}}}")
-_PLAIN_QUOTES = str.maketrans("‘’‚‛´`ʼ“”„‟", "'''''''\"\"\"\"")
+_PLAIN_MARKS = str.maketrans("‘’‚‛´`ʼ“”„‟‐‑", "'''''''\"\"\"\"--")
 
 Edit = tuple[int, int, str]
 
@@ -97,4 +103,4 @@ def _plain(match: re.Match[str]) -> str:
     if category in ("Cc", "Cs"):
         return " "
     # NFKC folds full-width and styled letters, but would also turn "Echo™" into "EchoTM".
-    return unicodedata.normalize("NFKC" if category[0] in "LP" else "NFC", match[0].translate(_PLAIN_QUOTES))
+    return unicodedata.normalize("NFKC" if category[0] in "LP" else "NFC", match[0].translate(_PLAIN_MARKS))

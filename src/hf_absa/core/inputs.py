@@ -11,8 +11,9 @@ from .cleaning import CleanText, clean, lower_in_place
 from .schema import MAX_CHARACTERS, Span
 
 Aspect = str | Span
-# Chinese and Japanese put no space between words, so their letters never make a match partial.
-_LETTER = r"[^\W\u2e80-\u9fff]"
+# Chinese and Japanese put no space between words, so their letters never make a match partial. The vowel
+# signs of Indic scripts do, although `\w` leaves them out.
+_LETTER = r"(?:[^\W_\u2e80-\u9fff]|[\u0900-\u0963\u0970-\u0dff])"
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ def is_single(inputs: Any) -> bool:
 
 def read_requests(items: Iterable[Any], aspects: Any = None, as_words: bool = False) -> Iterable[Request]:
     """`aspects` applies to every item, unless it is a list with one list of aspects for each."""
-    if isinstance(aspects, list | tuple) and aspects and all(map(_is_aspect_list, aspects)):
-        items = list(items)
+    if hasattr(aspects, "__len__") and len(aspects) and all(map(_is_aspect_list, aspects)):
+        items, aspects = list(items), list(aspects)
         if len(items) != len(aspects):
             raise ValueError(f"Got {len(aspects)} lists of aspects for {len(items)} texts.")
         return [_read_request(item, at, aspects[at], as_words) for at, item in enumerate(items)]
@@ -111,7 +112,7 @@ def _is_offsets(value: Any) -> bool:
 
 
 def _is_aspect_list(value: Any) -> bool:
-    return isinstance(value, list) and not _is_offsets(value)
+    return (isinstance(value, list) or getattr(value, "ndim", 0) == 1) and not _is_offsets(value)
 
 
 def _is_missing(value: Any) -> bool:

@@ -15,14 +15,15 @@ from transformers import initialization as init
 
 from .card import CARD_FILE, has_edited_card, model_card
 from .configuration_base import AspectSentimentConfig
-from .saving import staged
+from .saving import PushedAsSaved, staged, take_hub_options
 
 _REQUIREMENTS = "spacy>=3.8.21,<3.9\ntorch>=2.13\ntransformers>=5.27.1,<6\n"
 
 
-class AspectSentimentModel(PreTrainedModel):
+class AspectSentimentModel(PushedAsSaved, PreTrainedModel):
     base_model_prefix = "encoder"
     accepts_loss_kwargs = False
+    supports_gradient_checkpointing = True
     _supports_sdpa = True
 
     def __init__(self, config: AspectSentimentConfig) -> None:
@@ -37,8 +38,13 @@ class AspectSentimentModel(PreTrainedModel):
     @classmethod
     def from_encoder(cls, encoder: str | PathLike | PreTrainedModel, **settings: Any) -> Any:
         """A model with a pretrained encoder and untrained heads. `settings` are fields of its config."""
-        if unknown := settings.keys() - cls.config_class.__dataclass_fields__.keys():
-            raise TypeError(f"{cls.config_class.__name__} has no field {', '.join(sorted(unknown))}.")
+        fields = cls.config_class.__dataclass_fields__
+        for name, value in settings.items():
+            if name not in fields:
+                raise TypeError(f"{cls.config_class.__name__} has no field {name}.")
+            kind = fields[name].type
+            if kind in (bool, int, float) and type(value) is not kind and (kind, type(value)) != (float, int):
+                raise TypeError(f"The config field {name} takes a {kind.__name__}, not {value!r}.")
         if not isinstance(encoder, PreTrainedModel):
             encoder = AutoModel.from_pretrained(encoder, dtype=torch.float32)
         model = cls(cls.config_class(encoder_config=copy.deepcopy(encoder.config), **settings))
@@ -69,8 +75,11 @@ class AspectSentimentModel(PreTrainedModel):
 
     def save_pretrained(self, save_directory: str | PathLike, *args: Any, **kwargs: Any) -> None:
         """Also writes the card, and the code that runs the checkpoint where hf_absa is not installed."""
-        if kwargs.get("push_to_hub"):
-            kwargs.setdefault("repo_id", Path(save_directory).name)
+        push, repo_id, hub_options = (
+            kwargs.pop("push_to_hub", False),
+            kwargs.pop("repo_id", None),
+            take_hub_options(kwargs),
+        )
         with staged(save_directory) as folder:
             for source in Path(__file__).parent.glob("[!_]*.py"):
                 shutil.copyfile(source, folder / source.name)
@@ -78,6 +87,8 @@ class AspectSentimentModel(PreTrainedModel):
             if not has_edited_card(save_directory):
                 (folder / CARD_FILE).write_text(model_card(self.config), encoding="utf-8")
             super().save_pretrained(str(folder), *args, **kwargs)
+        if push:
+            self.push_to_hub(repo_id or Path(save_directory).name, **hub_options)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

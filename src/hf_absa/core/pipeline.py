@@ -1,6 +1,5 @@
 """The `aspect-sentiment` pipeline."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import tee
 from os import PathLike
@@ -9,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from huggingface_hub import HfApi
 from transformers import Pipeline
 from transformers.utils import CONFIG_NAME
 
@@ -18,7 +16,7 @@ from .configuration_base import check_config
 from .decoding import decode
 from .inputs import Request, is_single, read_requests
 from .processing import AspectSentimentProcessor
-from .saving import staged
+from .saving import PushedAsSaved, staged, take_hub_options
 from .schema import Candidate, Finding
 from .windows import Document, Window, batches_by_length
 
@@ -27,7 +25,7 @@ _FIRST_CHUNK, _LARGEST_CHUNK, _CHUNK_CHARACTERS = 8, 2048, 400_000
 _CPU_BATCH_SUBWORDS, _ACCELERATOR_BATCH_SUBWORDS = 1024, 16_384
 
 
-class AspectSentimentPipeline(Pipeline):
+class AspectSentimentPipeline(PushedAsSaved, Pipeline):
     """Finds (aspect, opinion, polarity) triplets, or classifies given aspects.
 
     Call it with a text, a `{"text": ..., "aspects": [...]}` dict, or any sequence of these. One input
@@ -59,6 +57,7 @@ class AspectSentimentPipeline(Pipeline):
         super().__init__(model.eval(), processor=processor, **kwargs)
 
     def __call__(self, inputs: Any, aspects: Any = None, batch_size: int | None = None, **kwargs: Any) -> Any:
+        self._num_workers = kwargs.pop("num_workers", self._num_workers)
         preprocess, _, postprocess = self._sanitize_parameters(aspects=aspects, **kwargs)
         aspects = (self._preprocess_params | preprocess).get("aspects")
         options = self._postprocess_params | postprocess | {"batch_size": batch_size or self._batch_size}
@@ -102,39 +101,14 @@ class AspectSentimentPipeline(Pipeline):
         **kwargs: Any,
     ) -> None:
         """Writes one complete checkpoint: the model, its processor, its card and its code."""
+        hub_options = take_hub_options(kwargs)
         with staged(save_directory) as folder:
             self.model.save_pretrained(folder, **kwargs)
             self.processor.save_pretrained(folder)
             if has_edited_card(save_directory):
                 (folder / CARD_FILE).unlink()
         if push_to_hub:
-            self.push_to_hub(repo_id or Path(save_directory).name, token=kwargs.get("token"))
-
-    def push_to_hub(
-        self,
-        repo_id: str,
-        private: bool | None = None,
-        token: str | bool | None = None,
-        revision: str | None = None,
-        subfolder: str | None = None,
-        commit_message: str = "Upload an aspect-sentiment model",
-        **upload_options: Any,
-    ) -> Any:
-        """Uploads the complete checkpoint in one commit. Other options go to `HfApi.upload_folder`."""
-        hub = HfApi(token=token)
-        repo_id = hub.create_repo(repo_id, private=private, exist_ok=True).repo_id
-        if revision is not None and not revision.startswith("refs/pr/"):
-            hub.create_branch(repo_id, branch=revision, exist_ok=True)
-        with tempfile.TemporaryDirectory() as folder:
-            self.save_pretrained(folder)
-            return hub.upload_folder(
-                repo_id=repo_id,
-                folder_path=folder,
-                path_in_repo=subfolder,
-                revision=revision,
-                commit_message=commit_message,
-                **upload_options,
-            )
+            self.push_to_hub(repo_id or Path(save_directory).name, **hub_options)
 
     def _sanitize_parameters(
         self, aspects: Any = None, threshold: float | None = None

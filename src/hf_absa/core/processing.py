@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from .graphs import dependency_graph, linguistic_channels, pad
 from .inputs import Request, is_single, locate, read_requests
 from .lexicon import LEXICON_FILE, Lexicon, read_lexicon, write_lexicon
 from .parsing import PARSER_FILES, Parser, Words
-from .saving import staged
+from .saving import staged, take_hub_options
 from .schema import FORMAT_VERSION, NOT_MENTIONED, Candidate, Finding, Span, check_format, make_finding
 from .windows import Document, Window, WindowCutter
 
@@ -62,6 +63,8 @@ class AspectSentimentProcessor(ProcessorMixin):
         score_bias: float = 0.0,
     ) -> None:
         super().__init__(tokenizer)
+        if window_words < 1:
+            raise ValueError(f"A window must hold at least one word, not {window_words}.")
         self.parser, self.lexicon, self.given_aspects = parser, lexicon or {}, given_aspects
         self.window_words, self.window_subwords = window_words, window_subwords
         self.threshold, self.temperature, self.score_bias = threshold, temperature, score_bias
@@ -161,7 +164,9 @@ class AspectSentimentProcessor(ProcessorMixin):
 
     def _unparsed(self, request: Request) -> Document:
         self.check_answers(request)
-        words = self.parser.split(request.text) if request.words is None else Words.given(request.words)
+        text = self._subwords.with_visible_spaces(request.text)
+        words = self.parser.split(text) if request.words is None else Words.given(request.words)
+        words = words if text is request.text else replace(words, text=request.text)
         pieces = self._subwords.split(words.words)
         cutter = WindowCutter(words.words, pieces, self.window_words, self.window_subwords)
 
@@ -170,7 +175,7 @@ class AspectSentimentProcessor(ProcessorMixin):
 
         if request.aspects is None:
             return Document(words, list(map(window, cutter.windows)))
-        spans, absent = locate(request.text, request.aspects)
+        spans, absent = locate(text, request.aspects)
         document = Document(words, absent_aspects=absent)
         for characters in spans:
             aspect = covering_words(words, characters)
@@ -195,15 +200,13 @@ class AspectSentimentProcessor(ProcessorMixin):
         }
 
     def save_pretrained(self, save_directory: str | PathLike, **kwargs: Any) -> list[str]:
-        if kwargs.get("push_to_hub"):
-            kwargs.setdefault("repo_id", Path(save_directory).name)
         with staged(save_directory) as folder:
             super().save_pretrained(str(folder))
             self.parser.save(folder)
             if self.lexicon:
                 write_lexicon(self.lexicon, folder / LEXICON_FILE)
-        if kwargs.pop("push_to_hub", False):
-            self.push_to_hub(**kwargs)
+        if kwargs.get("push_to_hub"):
+            self.push_to_hub(kwargs.get("repo_id") or Path(save_directory).name, **take_hub_options(kwargs))
         return [str(Path(save_directory, PROCESSOR_NAME))]
 
     @classmethod

@@ -137,7 +137,7 @@ class SpanPairHead(nn.Module):
         return torch.stack([first, first + spans % self.max_words], -1)
 
     def _best(self, priority: Tensor, quota: Tensor) -> tuple[Tensor, Tensor]:
-        scores, spans = priority.topk(quota.max())  # type: ignore[arg-type]
+        scores, spans = priority.topk(quota.max().clamp(max=priority.size(1)))  # type: ignore[arg-type]
         return spans, (torch.arange(spans.size(1), device=spans.device) < quota) & (scores > MASKED / 2)
 
     def _gold_spans(self, gold: GoldTriplets) -> Tensor:

@@ -6,7 +6,7 @@ import evaluate
 from hf_absa.training.metrics import exact_match
 from hf_absa.training.scoring import as_triplet
 
-_FIELDS = {"aspect": "string", "opinion": "string", "label": "string", "score": "float32"}
+_FIELDS = {"label": "string"}
 _FIELDS |= {f"{part}_{end}": "int32" for part in ("aspect", "opinion") for end in ("start", "end")}
 
 
@@ -19,6 +19,18 @@ class TripletF1(evaluate.Metric):
             inputs_description="For each text, a list of findings as the pipeline gives them.",
             features=datasets.Features({"predictions": findings, "references": findings}),
         )
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None, **kwargs: Any) -> None:
+        """`datasets` wants every field and no other, but only the offsets and the label matter."""
+        predictions, references = (
+            [[{name: found.get(name) for name in _FIELDS} for found in row] for row in side]
+            for side in (predictions, references)
+        )
+        super().add_batch(predictions=predictions, references=references, **kwargs)
+
+    def add(self, *, prediction: Any = None, reference: Any = None, **kwargs: Any) -> None:
+        """Adds the findings of one text."""
+        self.add_batch(predictions=[prediction], references=[reference], **kwargs)
 
     def _compute(self, predictions: Any, references: Any) -> dict[str, float]:
         return exact_match(*([map(as_triplet, row) for row in side] for side in (predictions, references)))

@@ -42,7 +42,8 @@ def assemble(source: Path, target: Path) -> None:
     with safe_open(source / ADAPTER_FILE, "pt") as file:
         about = file.metadata()
         trained = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
-    pinned = {"pretrained_model_name_or_path": about["encoder"], "revision": about["revision"]}
+    origin = str(source / about["encoder"]) if about["encoder"].startswith("..") else about["encoder"]
+    pinned = {"pretrained_model_name_or_path": origin, "revision": about["revision"]}
     encoder = AutoModel.from_pretrained(**pinned, dtype=torch.float32)
     weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
     for name, weight in trained.items():

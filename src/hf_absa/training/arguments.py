@@ -88,6 +88,14 @@ class AbsaTrainingArguments(TrainingArguments):
     def __post_init__(self) -> None:
         if self.output_dir is None:
             raise ValueError("Say where the model goes, with --output_dir.")
+        for name in ("label_smoothing_factor", "dataloader_drop_last"):
+            if getattr(self, name):
+                raise ValueError(f"--{name} does not work with these models. Leave it out.")
+        if self.metric_for_best_model not in (None, "score", "eval_score"):
+            raise ValueError("The best epoch goes by dev F1 or accuracy: leave out --metric_for_best_model.")
+        self.load_best_model_at_end = False  # `AbsaTrainer` always does, without needing a checkpoint of it
+        if self.lr_scheduler_type == "reduce_lr_on_plateau":
+            self.metric_for_best_model = "score"
         self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
         if self.bf16 is None:
             self.bf16 = not self.fp16 and _computes_bfloat16(self.use_cpu)

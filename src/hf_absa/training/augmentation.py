@@ -8,7 +8,7 @@ from itertools import islice
 
 from hf_absa.core.schema import Span, overlap
 from hf_absa.data.examples import Annotation, Example
-from hf_absa.training.templates import OPPOSITE, contrasts, facts, verdicts
+from hf_absa.training.templates import OPPOSITE, behaviours, contrasts, facts, verdicts
 
 _CLAUSE = re.compile(r"[^\s.!?,;][^.!?,;]*[.!?]*")
 _FRAGMENT_WORDS = 6
@@ -138,5 +138,6 @@ def _shuffled(examples: Sequence[Example], rng: random.Random) -> list[Example]:
 
 
 KINDS: dict[str, Callable[[Sequence[Example], random.Random], Iterator[Example]]] = {
-    rule.__name__: rule for rule in (fragments, joins, negations, capitals, verdicts, contrasts, facts)
+    rule.__name__: rule
+    for rule in (fragments, joins, negations, capitals, verdicts, contrasts, behaviours, facts)
 }

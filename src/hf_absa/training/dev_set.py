@@ -12,6 +12,7 @@ from hf_absa.data.examples import Example
 from hf_absa.training.calibration import best_threshold
 from hf_absa.training.rows import to_request
 from hf_absa.training.scoring import Comparison, by_source, compare, headline, measure
+from hf_absa.training.summary import public_name
 
 _PADDING = -100  # what `Trainer` pads with when it gathers batches and ranks
 
@@ -41,7 +42,7 @@ class DevSet:
         for source, group in by_source(comparisons).items():
             measured = measure(group, given_aspects, threshold)
             names = measured.keys() & {"accuracy", "f1", "false_alarm_rate"}
-            metrics |= {f"{source}_{name}": measured[name] for name in names}
+            metrics |= {f"{public_name(source)}_{name}": measured[name] for name in names}
         return metrics
 
 

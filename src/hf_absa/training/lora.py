@@ -1,6 +1,7 @@
 """LoRA on every linear layer of the encoder, and the small adapter file that a ready model ships as."""
 
 import copy
+import os
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,13 @@ def save_adapter(
         name.removesuffix(".default.weight").replace(".base_layer", ""): weight.half()
         for name, weight in trainable_weights(model).items()
     }
-    save_file(weights, folder / ADAPTER_FILE, metadata={"encoder": encoder, "revision": revision})
+    save_file(
+        weights,
+        folder / ADAPTER_FILE,
+        metadata={
+            "encoder": os.path.relpath(encoder, folder) if Path(encoder).exists() else encoder,
+            "revision": revision,
+        },
+    )
     model.config.to_json_file(folder / "config.json")
     processor.to_json_file(folder / "processor_config.json")

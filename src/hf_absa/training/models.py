@@ -1,5 +1,6 @@
 """The model and processor that a run starts from, and the rates that suit them."""
 
+from dataclasses import asdict
 from typing import Any
 
 import torch
@@ -14,14 +15,21 @@ from hf_absa.training.recipes import read_settings
 
 def starting_point(arguments: ModelArguments) -> tuple[Any, AspectSentimentProcessor]:
     if name := arguments.model_name_or_path:
-        if arguments.config or arguments.parser or arguments.lexicon:
+        unset = asdict(ModelArguments(name, arguments.model_type, lora_rank=arguments.lora_rank))
+        if flags := [f"--{flag}" for flag, value in asdict(arguments).items() if value != unset[flag]]:
             raise ValueError(
-                "--config, --parser and --lexicon are for new models; a checkpoint keeps its own."
+                f"A checkpoint keeps its own settings; only a new model takes {', '.join(flags)}."
             )
-        return load_checkpoint(name)
+        model, processor = load_checkpoint(name)
+        if arguments.model_type not in (None, model.config.model_type):
+            raise ValueError(f"{name} is a {model.config.model_type} model, not {arguments.model_type}.")
+        return model, processor
     if arguments.model_type is None:
         raise ValueError("Pass --model_name_or_path to fine-tune a model, or --model_type to make a new one.")
-    return _new(arguments, arguments.model_type)
+    try:
+        return _new(arguments, arguments.model_type)
+    except TypeError as error:
+        raise ValueError(f"Check --config and --encoder_config: {error}") from error
 
 
 def fill_defaults(training: AbsaTrainingArguments, model: Any) -> None:

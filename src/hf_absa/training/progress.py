@@ -9,6 +9,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from transformers import TrainerCallback
 
+from hf_absa.core.saving import is_code
 from hf_absa.training.lora import trainable_weights
 
 FIRST_STAGE = "first-stage"
@@ -16,18 +17,21 @@ _RUN_FILE, _BEST_FILE = "unfinished-run.json", "best.safetensors"
 
 
 def claim(folder: Path, run: dict[str, Any], resuming_by_hand: bool) -> None:
-    """Marks the folder as this run's. Refuses one that holds a finished model or another run's progress."""
+    """Marks the folder as this run's. Refuses one whose files the run would replace."""
     marker = folder / _RUN_FILE
-    if not resuming_by_hand:
-        if marker.exists() and (last_checkpoint(folder) or last_checkpoint(folder / FIRST_STAGE)):
-            earlier = json.loads(marker.read_bytes())
-            if changed := [name for name in run if earlier.get(name) != run[name]]:
-                raise ValueError(
-                    f"{folder} holds an unfinished run with another {', '.join(changed)}. Repeat its "
-                    "arguments to resume it, or choose another --output_dir."
-                )
-        elif not marker.exists() and (folder / "config.json").exists():
-            raise ValueError(f"{folder} already holds a model. Remove it, or choose another --output_dir.")
+    has_progress = last_checkpoint(folder) or last_checkpoint(folder / FIRST_STAGE)
+    if not marker.exists() and not resuming_by_hand:
+        if (folder / "config.json").exists():
+            raise ValueError(f"{folder} already holds a model. Choose a new --output_dir.")
+        if has_progress or any(map(is_code, folder.glob("*"))):
+            raise ValueError(f"{folder} holds code or checkpoints of its own. Choose a new --output_dir.")
+    elif has_progress and not resuming_by_hand:
+        earlier = json.loads(marker.read_bytes())
+        if changed := [name for name in run if earlier.get(name) != run[name]]:
+            raise ValueError(
+                f"{folder} holds an unfinished run with another {', '.join(changed)}. Repeat its "
+                "arguments to resume it, or choose another --output_dir."
+            )
     folder.mkdir(parents=True, exist_ok=True)
     marker.write_text(json.dumps(run), encoding="utf-8")
 
@@ -53,7 +57,7 @@ class BestWeights(TrainerCallback):
         self._file = folder / _BEST_FILE
 
     def on_evaluate(self, args: Any, state: Any, control: Any, metrics: Any = None, **kwargs: Any) -> None:
-        if args.should_save and metrics["eval_score"] > self._best_score():
+        if args.should_save and metrics["eval_score"] >= self._best_score():
             self._file.parent.mkdir(parents=True, exist_ok=True)
             unfinished = self._file.with_suffix(".unfinished")
             save_file(trainable_weights(kwargs["model"]), unfinished, {"score": repr(metrics["eval_score"])})

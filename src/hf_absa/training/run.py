@@ -19,7 +19,7 @@ from hf_absa.training.pooling import Pool, load_pool
 from hf_absa.training.progress import FIRST_STAGE, claim, last_checkpoint, release
 from hf_absa.training.rows import usable
 from hf_absa.training.scoring import bootstrap_interval, headline, run_and_compare
-from hf_absa.training.summary import Metrics, source_metrics, summarise
+from hf_absa.training.summary import Metrics, public_name, source_metrics, summarise
 from hf_absa.training.trainer import AbsaTrainer, hub_repository, push
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,6 @@ def train(model_args: ModelArguments, data_args: DataArguments, args: AbsaTraini
         pool = load_pool(data_args, args.seed)
         model, processor = starting_point(model_args)
         _check_labels(pool, processor.given_aspects)
-        model.get_input_embeddings().requires_grad_(False)  # most of a small encoder, and little to gain
         if model_args.lora_rank:
             add_lora(model, model_args.lora_rank)
         fill_defaults(args, model)
@@ -46,17 +45,22 @@ def train(model_args: ModelArguments, data_args: DataArguments, args: AbsaTraini
     trainer = _fit(model, processor, pool, args)
     if not args.should_save:
         return {}
+    summary = model.config.training_summary
+    summary["data"] += [f"`{public_name(file)}` (model-labelled)" for file in data_args.extra_train_file]
+    if lexicon := model_args.lexicon:
+        summary["terms"].append(
+            f"It carries the lexicon `{public_name(lexicon)}`, which has terms of its own."
+        )
     pipe = trainer.pipeline()
     if model_args.model_name_or_path:
-        pipe = _better_on_dev(
-            AspectSentimentPipeline(*starting_point(model_args), device=args.device), pipe, pool.dev
-        )
+        before = AspectSentimentPipeline(*starting_point(model_args), device=args.device)
+        pipe = _better_on_dev(before, pipe, pool.dev)
     metrics = {
         split: source_metrics(run_and_compare(pipe, examples), processor.given_aspects)
         for split, examples in (("dev", pool.dev), ("test", pool.test))
     }
-    summary = summarise(pipe, model_args, data_args, hub_repository(args), metrics)
-    model.config.training_summary = pipe.model.config.training_summary = summary
+    kept = summarise(pipe.model, processor, hub_repository(args), (), metrics)
+    model.config.training_summary = pipe.model.config.training_summary = kept
     if model_args.lora_rank and not model_args.model_name_or_path:
         save_adapter(model, processor, model_args.encoder, model_args.encoder_revision, folder / "adapter")
     pipe.save_pretrained(folder)
@@ -78,9 +82,11 @@ def _fit(
     if pool.first_stage:
         if checkpoint is None:
             first = copy.copy(args)
+            first.push_to_hub = False
             first.output_dir, first.num_train_epochs = str(folder / FIRST_STAGE), args.extra_epochs
             trainer = AbsaTrainer(model, first, processor, pool.first_stage, pool.dev, select=False)
             trainer.train(named_first or last_checkpoint(folder / FIRST_STAGE))
+        args.eval_on_start = True  # the first stage's result competes too
         args.learning_rate *= args.rate_after_extra  # type: ignore[operator]
         args.head_learning_rate *= args.rate_after_extra  # type: ignore[operator]
     trainer = AbsaTrainer(model, args, processor, pool.train, pool.dev)

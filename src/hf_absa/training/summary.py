@@ -1,11 +1,10 @@
 """What a run records for the model's card: data, terms and metrics. Files go by name, never by path."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from hf_absa.data.corpora import CORPORA, TRAIN
-from hf_absa.training.arguments import DataArguments, ModelArguments
+from hf_absa.data.corpora import CORPORA
 from hf_absa.training.calibration import calibration_error
 from hf_absa.training.scoring import Comparison, by_source, measure
 
@@ -34,38 +33,31 @@ def source_metrics(comparisons: Sequence[Comparison], given_aspects: bool) -> di
         metrics = measure(group, given_aspects)
         if any(comparison.gold for comparison in group):
             metrics["calibration_error"] = calibration_error(group)
-        name = _public(source)
+        name = public_name(source)
         name += f" ({len(sources) + 1})" if name in sources else ""
         sources[name] = {metric: round(value, 4) for metric, value in metrics.items()}
     return sources
 
 
 def summarise(
-    pipe: Any, model_args: ModelArguments, data_args: DataArguments, repository: str, metrics: Metrics
+    model: Any, processor: Any, name: str, sources: Iterable[str], metrics: Metrics
 ) -> dict[str, Any]:
-    """A fine-tuned model inherits the data and terms of the one that it began from."""
-    earlier = pipe.model.config.training_summary or {}
-    trained = [name for name in data_args.dataset_name if name not in CORPORA or TRAIN in CORPORA[name].paths]
-    data = [f"`{_public(name)}`" for name in (*trained, *data_args.train_file)]
-    data += [f"`{_public(name)}` (model-labelled)" for name in data_args.extra_train_file]
-    data += ["Examples made by rule from these and from templates"] * bool(
-        data_args.augment + data_args.extra_augment
-    )
-    terms = [_TERMS[name.split("/")[0]] for name in trained if name in CORPORA]
-    if model_args.lexicon:
-        terms.append(f"It carries the lexicon `{_public(model_args.lexicon)}`, which has terms of its own.")
-    new_encoder = (
-        pipe.model.config.encoder_config.model_type if model_args.model_name_or_path else model_args.encoder
-    )
+    """A fine-tuned model inherits the data and terms of the one that it began from, but not its metrics."""
+    earlier, encoder = model.config.training_summary or {}, model.config.encoder_config
+    sources = sorted(set(sources))
+    data = [
+        f"`{public_name(source)}`" if source else "Examples made by rule or in code" for source in sources
+    ]
+    terms = [_TERMS[source.split("/")[0]] for source in sources if source in CORPORA]
     return {
-        "name": repository.split("/")[-1],
-        "encoder": earlier.get("encoder", _public(new_encoder)),
-        "language": pipe.processor.parser.spec["lang"],
+        "name": name.split("/")[-1],
+        "encoder": earlier.get("encoder", public_name(encoder.name_or_path or encoder.model_type)),
+        "language": processor.parser.spec["lang"],
         "data": list(dict.fromkeys(earlier.get("data", []) + data)),
         "terms": list(dict.fromkeys(earlier.get("terms", []) + terms)),
         "metrics": metrics,
     }
 
 
-def _public(name: str) -> str:
+def public_name(name: str) -> str:
     return Path(name).resolve().name if name not in CORPORA and Path(name).exists() else name

@@ -53,6 +53,16 @@ _VERDICTS = {
         a [disaster], a big [letdown], [could be better]"""),
     "neutral": _phrases("[okay], it's [ok], just [okay], [average], [so so], [alright], [nothing special]"),
 }
+_BEHAVIOURS = {
+    "positive": _phrases("""
+        works well, works perfectly, holds up well, lasts for days, cleans easily, installs easily,
+        charges quickly, loads quickly, runs smoothly, fits perfectly, looks great, feels solid, never fails,
+        doesn't leak, doesn't slip, never crashes, opens easily, sounds great, dries quickly"""),
+    "negative": _phrases("""
+        breaks easily, tears easily, cracks easily, dents easily, stains easily, scuffs easily, bends easily,
+        chips easily, smudges easily, drains quickly, wears out quickly, fades quickly, keeps freezing, leaks,
+        rattles, overheats, flickers, falls off, stopped working, doesn't fit, never works, feels cheap"""),
+}
 _FACTS = _phrases("""
     {we} arrived {when}, {we} ordered it {when}, {we} bought it {when}, it came {when}, delivered {when},
     {we} got it for {whom}, bought for {whom}, a gift for {whom}, {we} went with {whom}, {we} left {when},
@@ -83,11 +93,7 @@ def verdicts(_: Sequence[Example], rng: random.Random) -> Iterator[Example]:
 
 def contrasts(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
     """Two or three clauses about the corpus's common aspects, each with a polarity of its own."""
-    counts = Counter(e.text[slice(*a.aspect)].lower() for e in examples for a in e.annotations if a.aspect)
-    aspects = [
-        aspect for aspect, _ in counts.most_common(_COMMON_ASPECTS) if aspect.replace(" ", "").isalpha()
-    ]
-    aspects = [aspect for aspect in aspects if not _looks_like_verb(aspect, counts)]
+    aspects = _common_aspects(examples)
     while aspects:
         terse = rng.random() < 0.3
         chosen = rng.choices(aspects, k=rng.choice([2, 2, 2, 3]))
@@ -106,6 +112,23 @@ def contrasts(examples: Sequence[Example], rng: random.Random) -> Iterator[Examp
         )
 
 
+def behaviours(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
+    """What a thing does, beside what it or another is like: "the lid is handy, but the lid cracks easily"."""
+    aspects = [aspect for aspect in _common_aspects(examples) if not aspect.endswith("s")]
+    while aspects:
+        first, second = rng.choices(aspects, k=2)
+        doing, being = rng.choice(
+            [*OPPOSITE.items(), *OPPOSITE.items(), *((label, label) for label in OPPOSITE)]
+        )
+        clauses = [
+            (f"the <{first}> [{rng.choice(_BEHAVIOURS[doing])}]", doing),
+            (f"the <{rng.choice([first, second])}> is {_opinion(being, rng)}", being),
+        ]
+        yield _finished(
+            rng.sample(clauses, 2), [" and ", ". "] if doing == being else [" but ", ", but ", ". "], rng
+        )
+
+
 def facts(_: Sequence[Example], rng: random.Random) -> Iterator[Example]:
     """Short statements without an opinion, so that shortness alone is no sign of one."""
     while True:
@@ -118,6 +141,14 @@ def _opinion(label: str, rng: random.Random) -> str:
     if label == "negative" and rng.random() < 0.3:
         return f"[{rng.choice(_NEGATIONS)}{rng.choice(_ADJECTIVES['positive'])}]"
     return f"{rng.choice(_INTENSIFIERS)}[{rng.choice(_ADJECTIVES[label])}]"
+
+
+def _common_aspects(examples: Sequence[Example]) -> list[str]:
+    counts = Counter(e.text[slice(*a.aspect)].lower() for e in examples for a in e.annotations if a.aspect)
+    common = [
+        aspect for aspect, _ in counts.most_common(_COMMON_ASPECTS) if aspect.replace(" ", "").isalpha()
+    ]
+    return [aspect for aspect in common if not _looks_like_verb(aspect, counts)]
 
 
 def _looks_like_verb(aspect: str, counts: Counter[str]) -> bool:

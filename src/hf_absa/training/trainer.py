@@ -23,6 +23,8 @@ from hf_absa.training.models import fill_defaults
 from hf_absa.training.ordering import LengthGroupedOrder
 from hf_absa.training.progress import BestWeights
 from hf_absa.training.rows import Row, collate_rows, make_rows
+from hf_absa.training.scoring import run_and_compare
+from hf_absa.training.summary import source_metrics, summarise
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +32,7 @@ logger = logging.getLogger(__name__)
 class AbsaTrainer(Trainer):
     """Trains on labelled examples.
 
-    With `select`, `train` leaves the model at its best dev score, which may be the one it began with, and
+    With `select`, `train` leaves the model at its best dev score, with a card that records the run, and
     the processor with the threshold and calibration that suit it.
     """
 
@@ -47,6 +49,8 @@ class AbsaTrainer(Trainer):
         **kwargs: Any,
     ) -> None:
         fill_defaults(args, model)
+        model.get_input_embeddings().requires_grad_(False)  # most of a small encoder, and little to gain
+        self._sources, self._dev_examples = {example.source for example in train_examples}, dev_examples
         self._dev = dev = DevSet(dev_examples, processor)
         self._best = BestWeights(Path(str(args.output_dir))) if select else None
         super().__init__(
@@ -72,6 +76,14 @@ class AbsaTrainer(Trainer):
         # Left marked as prepared, the model would get neither autocast nor DDP from the next trainer.
         self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
         self.model._is_accelerate_prepared = False
+        if self._best is not None:
+            processor, name = self.processing_class, hub_repository(self.args)
+            dev = source_metrics(
+                run_and_compare(self.pipeline(), self._dev_examples), processor.given_aspects
+            )
+            self.model.config.training_summary = summarise(
+                self.model, processor, name, self._sources, {"dev": dev}
+            )
         return output
 
     def pipeline(self) -> AspectSentimentPipeline:
@@ -121,7 +133,7 @@ class AbsaTrainer(Trainer):
         return None, pack(candidates).to(positions.device), positions
 
     def _train_and_select(self, best: BestWeights, checkpoint: str | bool | None, **kwargs: Any) -> Any:
-        self.args.eval_on_start = not checkpoint
+        self.args.eval_on_start = self.args.eval_on_start and not checkpoint
         if not checkpoint and self.args.should_save:
             best.forget()
         self.add_callback(best)
