@@ -29,6 +29,12 @@ def test_the_text_column_is_known_by_its_contents():
     assert Selection().settled(export).text_column == "x"
 
 
+def test_repeated_reviews_are_not_outweighed_by_names():
+    users = [f"{first}{second}user" for first in "abcdefghij" for second in "abcdef"]
+    export = table(user=users, name=[f"Ann {user.title()}" for user in users], body=TEXTS * 20)
+    assert Selection().settled(export).text_column == "body"
+
+
 def test_two_columns_of_prose_need_a_choice():
     export = table(liked=TEXTS, disliked=TEXTS[::-1], stars=["1", "2", "3"])
     with pytest.raises(ValueError, match=r"'liked', 'disliked'\. Choose one with --text-column"):

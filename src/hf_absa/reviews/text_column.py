@@ -21,17 +21,22 @@ def find_text_column(table: Table) -> str:
     # Each value counts once: a product's long name is repeated, and reviews are not.
     values = {name: {cells[name][:_SAMPLE_CHARACTERS] for cells in sample} - {""} for name in table.columns}
     words = {name: sum(map(_word_count, values[name])) for name in table.columns}
-    most = max(words.values())
-    if not most or most < _WORDS_OF_NAMES * len(values[max(words, key=words.__getitem__)]):
+    worded = [name for name in table.columns if words[name] > _WORDS_OF_NAMES * len(values[name])]
+    # Single words, such as user names, count only where no column has more.
+    worded = [
+        name for name in worded if any(" " in value or not value.isascii() for value in values[name])
+    ] or worded
+    if not worded:
         raise ValueError(
             f"No column holds text. Name one with --text-column: {', '.join(map(repr, table.columns))}."
         )
+    most = max(words[name] for name in worded)
 
     def is_candidate(name: str) -> bool:
         is_prose = words[name] >= _WORDS_OF_PROSE * len(values[name]) and 10 * len(values[name]) > len(sample)
         return is_prose or _CLEAR_LEAD * words[name] > most
 
-    candidates = sorted(filter(is_candidate, table.columns), key=lambda name: -words[name])
+    candidates = sorted(filter(is_candidate, worded), key=lambda name: -words[name])
     if len(candidates) > 1:
         raise ValueError(
             f"Several columns could hold the reviews: {', '.join(map(repr, candidates))}. "

@@ -35,7 +35,5 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 @cache
 def _embedder() -> tuple[Any, Any]:
-    model = AutoModel.from_pretrained(
-        EMBEDDER, revision=_REVISION, dtype=torch.float32, add_pooling_layer=False
-    )
+    model = AutoModel.from_pretrained(EMBEDDER, revision=_REVISION, dtype=torch.float32)
     return AutoTokenizer.from_pretrained(EMBEDDER, revision=_REVISION), model.eval()
