@@ -1,7 +1,6 @@
 """Runs the model on a chunk of texts, so that a bad text costs only itself."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,8 +57,6 @@ class ModelChoice:
 
 class Analyser:
     def __init__(self, choice: ModelChoice) -> None:
-        # Unless this is set before it loads, ONNX Runtime reports its use to Microsoft.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         options = {} if choice.device is None else {"device": choice.device}
         folder = str(choice.folder())
         try:
