@@ -1,5 +1,6 @@
 """What each part of the page says."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from hf_absa.reviews.topics.themes import OTHER, OVERALL
 SIDES = {POSITIVE: "Praise", NEUTRAL: "Neutral", NEGATIVE: "Complaints"}
 _LEADERS, _WORDS, _MOST_TOPICS, _TOPICS_COMPARED = 5, 6, 60, 7
 _QUOTES_TRIED, _BEST_QUOTE_LENGTH = 60, 55
+_TIDY_SENTENCE = re.compile(r"[A-Z](?:[\w'’ -]|, )*\w[.!]")
 
 
 def ranked_topics(tally: Tally) -> list[int]:
@@ -97,7 +99,7 @@ def _quote(
         text, (offsets,) = readable(text_of(row), [offsets])
         quote = pieces(text, offsets)
         sentence = "".join(piece for piece, _ in quote)
-        is_whole = sentence[:1].isupper() and sentence.endswith((".", "!")) and "\ufffd" not in sentence
+        is_whole = bool(_TIDY_SENTENCE.fullmatch(sentence)) and not sentence.isupper()
         is_mixed = VERDICTS[verdict] == "Praise and complaints"
         flaws = (
             4 * (sentence in quoted)

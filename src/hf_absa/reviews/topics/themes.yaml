@@ -69,7 +69,7 @@ seats:
   same: seating
   kinds: legroom, leg room, leg space, seat pitch, recline, armrest, chair
 luggage:
-  same: baggage
+  same: baggage, bag
   kinds: suitcase
 entertainment:
   same: ife, in flight entertainment
