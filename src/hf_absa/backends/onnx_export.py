@@ -89,8 +89,21 @@ def _trace(model: Any, tensors: dict[str, torch.Tensor], file: Path) -> None:
 def _fuse(file: Path, encoder_config: Any) -> None:
     options = FusionOptions("bert")
     options.enable_embed_layer_norm = False  # assumes BERT's positions, and input ids rather than vectors
+    options.enable_bias_skip_layer_norm = False
     heads, size = encoder_config.num_attention_heads, encoder_config.hidden_size
-    optimize_model(str(file), "bert", heads, size, options, opt_level=0).save_model_to_file(str(file))
+    fused = optimize_model(str(file), "bert", heads, size, options, opt_level=0)
+    # Attention is recognised only beside fused norms, but their CPU kernel is slower than an Add and a norm.
+    for node in fused.get_nodes_by_op_type("SkipLayerNormalization"):
+        first, second, scale, shift = node.input
+        total, epsilon = f"{node.name}/sum", fused.get_node_attribute(node, "epsilon")
+        fused.remove_node(node)
+        fused.add_node(onnx.helper.make_node("Add", [first, second], [total]))
+        fused.add_node(
+            onnx.helper.make_node(
+                "LayerNormalization", [total, scale, shift], node.output[:1], epsilon=epsilon
+            )
+        )
+    fused.save_model_to_file(str(file))
 
 
 def _quantize(source: Path, target: Path) -> None:

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from hf_absa.backends.one_dnn import fast_linear_layers
 from hf_absa.cache import built_once, digest
 from hf_absa.core.inputs import Request
 from hf_absa.core.pipeline import AspectSentimentPipeline
@@ -59,7 +60,8 @@ class BackendPipeline(AspectSentimentPipeline):
 
     def _candidates(self, windows: Any, batch_size: int | None) -> list[list[Candidate]]:
         if self.onnx_model is None:
-            return super()._candidates(windows, batch_size)
+            with fast_linear_layers(self.model):
+                return super()._candidates(windows, batch_size)
         return self.onnx_model.candidates(self.processor, windows)
 
     @cached_property

@@ -22,7 +22,7 @@ from .windows import Document, Window, batches_by_length
 
 # Inputs are read in chunks, so that a stream stays lazy and memory stays flat.
 _FIRST_CHUNK, _LARGEST_CHUNK, _CHUNK_CHARACTERS = 8, 2048, 400_000
-_CPU_BATCH_SUBWORDS, _ACCELERATOR_BATCH_SUBWORDS = 1024, 16_384
+_BATCH_SUBWORDS_A_CORE, _ACCELERATOR_BATCH_SUBWORDS = 384, 16_384
 
 
 class AspectSentimentPipeline(PushedAsSaved, Pipeline):
@@ -139,7 +139,8 @@ class AspectSentimentPipeline(PushedAsSaved, Pipeline):
         yield from self.answer(chunk, **options)
 
     def _candidates(self, windows: Iterable[Window], batch_size: int | None) -> list[list[Candidate]]:
-        budget = _CPU_BATCH_SUBWORDS if self.device.type == "cpu" else _ACCELERATOR_BATCH_SUBWORDS
+        on_cpu = self.device.type == "cpu"
+        budget = _BATCH_SUBWORDS_A_CORE * torch.get_num_threads() if on_cpu else _ACCELERATOR_BATCH_SUBWORDS
         found: dict[int, list[Candidate]] = {}
         for rows, batch in batches_by_length(list(windows), budget, batch_size):
             found.update(zip(rows, decode(self._forward(self.processor.collate(batch)), batch), strict=True))
