@@ -23,4 +23,5 @@ def write_table(page: str, name: str, rows: list[list[str]], note: str = "") -> 
 
 def hardware() -> str:
     processor = torch.cpu.get_capabilities().get("cpu_name", platform.machine())
-    return f"{torch.get_num_threads()} cores ({processor}, {torch.backends.cpu.get_cpu_capability()})"
+    cores = torch.get_num_threads()
+    return f"{cores} core{'s' * (cores > 1)} ({processor}, {torch.backends.cpu.get_cpu_capability()})"

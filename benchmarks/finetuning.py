@@ -24,7 +24,7 @@ from hf_absa.training.run import train
 from hf_absa.training.scoring import bootstrap_interval, headline, run_and_compare
 
 SIZES = (50, 150, 450)
-SETFIT_STEPS = 100
+SETFIT_STEPS = 30
 
 
 def scored(model: str, test: list[Example]) -> str:
@@ -72,12 +72,15 @@ def main() -> None:
     ]
     rows.append(["0", "0", scored("bgat-gcn-small", test), "", scored("sagcn-small", test), "", "", ""])
     for size in SIZES:
-        examples = reviews[:size]
-        inputs = {"encoder": local(MINILM), "pairs": as_pairs(examples), "test_pairs": as_pairs(test)}
+        row = [str(size), f"{sum(len(example.text.split()) for example in reviews[:size]):,}"]
+        for model in ("bgat-gcn-small", "sagcn-small"):
+            row += fine_tuned(model, reviews[:size], test)
+        rows.append(row)
+        print(rows[1], row, flush=True)
+    for size, row in zip(SIZES, rows[2:], strict=True):
+        inputs = {"encoder": local(MINILM), "pairs": as_pairs(reviews[:size]), "test_pairs": as_pairs(test)}
         setfit = run_worker("setfit", "polarity", folder, **inputs, steps=SETFIT_STEPS)
-        row = [str(size), f"{sum(len(example.text.split()) for example in examples):,}"]
-        row += fine_tuned("bgat-gcn-small", examples, test) + fine_tuned("sagcn-small", examples, test)
-        rows.append([*row, f"{100 * setfit['accuracy']:.1f}", f"{setfit['seconds']:.0f}"])
+        row += [f"{100 * setfit['accuracy']:.1f}", f"{setfit['seconds']:.0f}"]
     write_table(
         "training.md", "finetuning", rows, f"Tested on the other {len(test)} reviews. Timed on {hardware()}."
     )

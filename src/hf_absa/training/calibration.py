@@ -9,7 +9,7 @@ from hf_absa.core.processing import AspectSentimentProcessor
 from hf_absa.training.scoring import Comparison, headline
 
 _THRESHOLDS = [step / 40 for step in range(2, 37)]
-_USUAL_THRESHOLD = 0.4
+_USUAL_THRESHOLD = 0.35
 _NEWTON_STEPS = 25
 
 
