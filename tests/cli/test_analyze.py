@@ -98,7 +98,7 @@ def test_standard_input_with_a_limit_and_given_aspects(tmp_path, monkeypatch, ca
         (EXAMPLE, ["--topics", "absent.yaml"], "absent.yaml does not exist"),
         (EXAMPLE, ["--model", "bgat"], "bgat-gcn-small"),
         (EXAMPLE, ["--model", "sagcn-small", "--backend", "torch"], "Add --aspects"),
-        (EXAMPLE, ["--device", "abacus"], "--device"),
+        (EXAMPLE, ["--device", "abacus"], "no device 'abacus'"),
         (EXAMPLE, ["--ray-address", "auto"], "--ray-workers"),
     ],
 )

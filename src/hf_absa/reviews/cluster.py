@@ -37,6 +37,8 @@ def on_ray(choice: ModelChoice, workers: int, address: str | None = None) -> Run
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     if address is None:
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, this means loopback
+        # At Ray's own low priority, workers all but stop on a busy machine.
+        os.environ.setdefault("RAY_worker_niceness", "0")
     try:
         import ray.data  # noqa: F401
     except ImportError:
