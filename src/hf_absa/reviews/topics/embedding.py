@@ -1,6 +1,7 @@
 """Vectors for short phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -23,7 +24,7 @@ def embed(phrases: Sequence[str]) -> np.ndarray:
     for length in np.unique(lengths):  # so that no batch needs padding
         alike = np.flatnonzero(lengths == length)
         for rows in np.split(alike, range(_BATCH, len(alike), _BATCH)):
-            with torch.inference_mode():
+            with torch.inference_mode(), _one_thread():
                 vectors[rows] = model(torch.tensor([ids[row] for row in rows])).last_hidden_state.mean(1)
     position = {phrase: at for at, phrase in enumerate(distinct)}
     return unit(vectors)[[position[phrase] for phrase in phrases]]
@@ -31,6 +32,17 @@ def embed(phrases: Sequence[str]) -> np.ndarray:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """On a busy machine, threads spend far longer waiting for each other than on such small batches."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 @cache
