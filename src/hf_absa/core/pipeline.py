@@ -37,6 +37,7 @@ class AspectSentimentPipeline(PushedAsSaved, Pipeline):
         batch_size: The most windows in a batch. By default their total length decides.
     """
 
+    _num_workers: int | None
     _load_processor = None  # optional to transformers, whose own error for a plain encoder helps nobody
     _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
 

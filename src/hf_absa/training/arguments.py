@@ -81,6 +81,7 @@ class AbsaTrainingArguments(TrainingArguments):
     save_steps: float = 200
     save_total_limit: int | None = 2
     logging_steps: float = 100
+    metric_for_best_model: str | None = None
     hub_strategy: str = "end"
     remove_unused_columns: bool = False
     ddp_find_unused_parameters: bool | None = True
