@@ -94,13 +94,14 @@ def _fuse(file: Path, encoder_config: Any) -> None:
     fused = optimize_model(str(file), "bert", heads, size, options, opt_level=0)
     # Attention is recognised only beside fused norms, but their CPU kernel is slower than an Add and a norm.
     for node in fused.get_nodes_by_op_type("SkipLayerNormalization"):
-        first, second, scale, shift = node.input
-        total, epsilon = f"{node.name}/sum", fused.get_node_attribute(node, "epsilon")
+        first, second, *scale_and_shift = node.input
+        total = node.output[3] if len(node.output) > 3 else f"{node.name}/sum"  # pre-norm encoders reuse it
+        epsilon = fused.get_node_attribute(node, "epsilon")
         fused.remove_node(node)
         fused.add_node(onnx.helper.make_node("Add", [first, second], [total]))
         fused.add_node(
             onnx.helper.make_node(
-                "LayerNormalization", [total, scale, shift], node.output[:1], epsilon=epsilon
+                "LayerNormalization", [total, *scale_and_shift], node.output[:1], epsilon=epsilon
             )
         )
     fused.save_model_to_file(str(file))
