@@ -7,10 +7,19 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 
+# oneDNN builds and keeps a kernel for each shape. Few shapes bound that memory; small inputs gain nothing.
+_ROW_STEP, _FEWEST_ROWS, _NARROWEST = 32, 128, 256
+
+
 class _OneDnnLinear(TorchFunctionMode):
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if function is torch.nn.functional.linear and not kwargs and len(args) == 3:
-            return torch.ops.mkldnn._linear_pointwise(*args, "none", [], "")
+            states, weight, bias = args
+            count = states.shape[:-1].numel()
+            if count >= _FEWEST_ROWS and min(weight.shape) >= _NARROWEST:
+                rows = torch.nn.functional.pad(states.flatten(0, -2), (0, 0, 0, -count % _ROW_STEP))
+                result = torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+                return result[:count].unflatten(0, states.shape[:-1])
         return function(*args, **kwargs or {})
 
 
