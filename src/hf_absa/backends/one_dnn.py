@@ -6,7 +6,6 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
-
 # oneDNN builds and keeps a kernel for each shape. Few shapes bound that memory; small inputs gain nothing.
 _ROW_STEP, _FEWEST_ROWS, _NARROWEST = 32, 128, 256
 
