@@ -65,6 +65,7 @@ def test_each_aspect_pairs_with_its_own_opinion(absa):
     [
         "   " + PIZZA,
         "***" + PIZZA,
+        "Not Verified |  " + PIZZA,
         PIZZA.replace(" ", "\t"),
         PIZZA.replace(" ", "\r\n"),
         PIZZA.replace(" ", "\u00a0"),

@@ -19,6 +19,8 @@ _TAGS = (
 _TAG = re.compile(
     rf"</?(?:{_TAGS})(?:\s[^<>=]{{0,60}}=[^<>]{{0,500}}|\s[^<>]{{0,60}}/|\s{{0,9}}/?)>", re.IGNORECASE
 )
+# Review sites put this in front of the text, and "Not Verified" would read as a complaint.
+_BADGE = re.compile(r"^\W{0,8}(?:trip |not |un)?verified(?: review| purchase| buyer)? ?\|", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});", re.IGNORECASE)
 _UNUSUAL_CHARACTER = re.compile(r"[^\s -~][\u0300-\u036f]{0,30}|[!-~][\u0300-\u036f]{1,30}|(?<=\w)`(?=\w)")
 # Corpora write "don 't" and "it ' s".
@@ -65,7 +67,7 @@ class CleanText:
 def clean(text: str) -> CleanText:
     positions = np.arange(len(text) + 1)
     result = CleanText(text, positions[:-1], positions[1:])
-    result = result.replaced(_TAG, _space)
+    result = result.replaced(_BADGE, _space).replaced(_TAG, _space)
     result = result.replaced(_ENTITY, _unescaped)
     result = result.replaced(_UNUSUAL_CHARACTER, _plain)
     result = result.replaced(_SPACE_IN_CONTRACTION, lambda _: "")
