@@ -35,5 +35,7 @@ class BiLstm(nn.Module):
         """(B, N, input) and (B, N) give (B, N, 2 * hidden)."""
         positions = torch.arange(states.size(1), device=states.device)
         mirrored = (mask.long().sum(1, keepdim=True) - 1 - positions).clamp(min=0)
-        backwards = gather_rows(self.backwards(gather_rows(states, mirrored))[0], mirrored)
-        return torch.cat([self.forwards(states)[0], backwards], -1)
+        # Autocast would run cuDNN's LSTM in float16, where unscaled gradients round to zero.
+        with torch.autocast("cuda", enabled=False):
+            backwards = gather_rows(self.backwards(gather_rows(states, mirrored))[0], mirrored)
+            return torch.cat([self.forwards(states)[0], backwards], -1)
