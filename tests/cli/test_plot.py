@@ -53,7 +53,7 @@ def test_the_command_writes_one_page(tmp_path):
         ([" "], "no words"),
         ([TEXT * 30], "one window"),
         ([TEXT, "--aspect", "wine"], "does not mention 'wine'"),
-        ([TEXT, "--model", "sagcn-small"], "aspect"),
+        ([TEXT, "--model", "sagcn-small"], "needs --aspect"),
         ([TEXT, "-o", "graph.png"], ".html"),
     ],
 )

@@ -18,8 +18,11 @@ from torch.testing import assert_close
 from hf_absa.presets.assembly import assemble
 from hf_absa.registration import load_pipeline
 from hf_absa.training.arguments import AbsaTrainingArguments, DataArguments, ModelArguments
+from hf_absa.training.models import fill_defaults
+from hf_absa.training.pooling import load_pool
 from hf_absa.training.recipes import parse_recipe
 from hf_absa.training.run import train
+from hf_absa.training.scoring import epoch_score, run_and_compare
 from hf_absa.training.trainer import AbsaTrainer
 
 ROOT = Path(__file__).parents[2]
@@ -155,10 +158,12 @@ def test_two_ranks_train_and_evaluate_as_one_does(kind, flags, tmp_path):
     assert list((tmp_path / "two").glob("checkpoint-*/rng_state_1.pth"))
     with safe_open(tmp_path / "two" / "best.safetensors", "pt") as best:
         gathered_from_both_ranks = float(best.metadata()["score"])
+    _, data, training = parse_recipe(ARGUMENTS, [*map(str, flags), "--output_dir", str(tmp_path)])
+    dev = run_and_compare(load_pipeline(str(tmp_path / "two")), load_pool(data, training.seed).dev)
+    assert epoch_score(dev, kind == "sagcn") == pytest.approx(gathered_from_both_ranks, abs=1e-3)
     name = "accuracy" if kind == "sagcn" else "f1"
     summary = json.loads((tmp_path / "two" / "config.json").read_text())["training_summary"]
     from_the_saved_model = summary["metrics"]["dev"]["train.jsonl"][name]
-    assert from_the_saved_model == pytest.approx(gathered_from_both_ranks, abs=1e-3)
     assert from_the_saved_model == pytest.approx(alone["dev"]["train.jsonl"][name], abs=0.15)
     assert from_the_saved_model > 0.5
 
@@ -178,6 +183,7 @@ def test_common_trainer_flags(flags, tmp_path):
         (["--config", "use_sentic=flase"], "takes a bool"),
         (["--config", "gcn_layer=3"], "no field gcn_layer"),
         (["--window_words", 0], "at least one word"),
+        (["--dev_share", 10], "a fraction"),
         (["--label_smoothing_factor", 0.1], "Leave it out"),
         (["--model_name_or_path", "sagcn-small"], "only a new model takes --encoder, --config"),
         ([], "checkpoints of its own"),
@@ -188,6 +194,22 @@ def test_mistakes_are_refused_before_training(flags, mistake, message, tmp_path)
     (tmp_path / "out" / "checkpoint-8" / "trainer_state.json").write_text("{\n}")
     with pytest.raises(ValueError, match=message):
         run(*flags, *mistake, "--output_dir", tmp_path / "out")
+
+
+def test_labels_that_cannot_be_scored_are_counted_or_refused(flags, tmp_path, caplog):
+    (conflict := tmp_path / "conflict.csv").write_text("text,aspect,label\nAn odd room,room,conflict\n")
+    flags += ["--max_steps", 1, "--output_dir", tmp_path / "out"]
+    with pytest.raises(ValueError, match=r"conflict\.csv has no label .* 1 labels that are 'conflict'"):
+        run(*flags, "--test_file", conflict)
+    run(*flags, "--validation_file", conflict, tiny.write_reviews(tmp_path / "dev.jsonl", 5, seed=3))
+    assert "Left out of the dev score: 1 labels that are 'conflict'" in caplog.text
+
+
+@pytest.mark.parametrize(("texts", "epochs"), [(10, 24), (100, 12), (500, 6)])
+def test_fine_tuning_repeats_a_small_set_more_often(absa, texts, epochs, tmp_path):
+    arguments = AbsaTrainingArguments(output_dir=str(tmp_path))
+    fill_defaults(arguments, absa.model, texts)
+    assert arguments.num_train_epochs == epochs
 
 
 def test_recipes_parse_and_flags_override_them():

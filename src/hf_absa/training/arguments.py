@@ -57,6 +57,10 @@ class DataArguments:
         default_factory=list, metadata={"help": "The same for the first stage, made from all its data."}
     )
 
+    def __post_init__(self) -> None:
+        if self.dev_share is not None and not 0 <= self.dev_share < 1:
+            raise ValueError(f"--dev_share is a fraction below 1, such as 0.1, not {self.dev_share:g}.")
+
 
 @dataclass
 class AbsaTrainingArguments(TrainingArguments):
@@ -82,6 +86,7 @@ class AbsaTrainingArguments(TrainingArguments):
     save_total_limit: int | None = 2
     logging_steps: float = 100
     metric_for_best_model: str | None = None
+    logging_nan_inf_filter: bool = False  # it makes a GPU wait at every step
     hub_strategy: str = "end"
     remove_unused_columns: bool = False
     ddp_find_unused_parameters: bool | None = True
@@ -93,7 +98,7 @@ class AbsaTrainingArguments(TrainingArguments):
             if getattr(self, name):
                 raise ValueError(f"--{name} does not work with these models. Leave it out.")
         if self.metric_for_best_model not in (None, "score", "eval_score"):
-            raise ValueError("The best epoch goes by dev F1 or accuracy: leave out --metric_for_best_model.")
+            raise ValueError("The best epoch goes by dev F1: leave out --metric_for_best_model.")
         self.load_best_model_at_end = False  # `AbsaTrainer` always does, without needing a checkpoint of it
         if self.lr_scheduler_type == "reduce_lr_on_plateau":
             self.metric_for_best_model = "score"
@@ -102,6 +107,7 @@ class AbsaTrainingArguments(TrainingArguments):
             self.bf16 = not self.fp16 and _computes_bfloat16(self.use_cpu)
         self.dataloader_pin_memory = not self.use_cpu
         super().__post_init__()
+        self.accelerator_config.non_blocking = self.device.type == "cuda"
 
 
 def _computes_bfloat16(on_cpu: bool) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from string import capwords
 
 from hf_absa.core.schema import Span, overlap
 from hf_absa.data.examples import Annotation, Example
@@ -21,11 +22,11 @@ def augment(examples: Sequence[Example], counts: Mapping[str, int], seed: int) -
         raise ValueError(
             f"Unknown augmentation {', '.join(sorted(unknown))}. Choose from: {', '.join(KINDS)}."
         )
-    return [
-        example
-        for kind, count in counts.items()
-        for example in islice(KINDS[kind](examples, random.Random(f"{seed} {kind}")), count)
-    ]
+    made: list[Example] = []
+    for kind, count in counts.items():
+        originals = [*examples, *made] if kind == "capitals" else examples
+        made += islice(KINDS[kind](originals, random.Random(f"{seed} {kind}")), count)
+    return made
 
 
 def fragments(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
@@ -84,8 +85,15 @@ def negations(examples: Sequence[Example], rng: random.Random) -> Iterator[Examp
 
 
 def capitals(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
-    """The same text in capitals, for cased encoders."""
-    return (replace(e, text=e.text.upper()) for e in _shuffled(examples, rng) if e.text.isascii())
+    """The same text in capitals, with a capital on each word, or without any, for cased encoders."""
+    for example in _shuffled(examples, rng):
+        if example.text.isascii():
+            recase = rng.choices([str.upper, _capitalise_words, str.lower], [3, 1, 1])[0]
+            yield replace(example, text=recase(example.text))
+
+
+def _capitalise_words(text: str) -> str:
+    return capwords(text, " ")
 
 
 def _negated(example: Example, opinion: Span, negation: str) -> Example:

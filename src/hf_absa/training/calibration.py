@@ -24,7 +24,8 @@ def best_threshold(comparisons: Sequence[Comparison], given_aspects: bool) -> fl
 def calibrate_processor(processor: AspectSentimentProcessor, dev: Sequence[Comparison]) -> None:
     """`dev` holds the model's own probabilities. Which findings pass the threshold does not change."""
     threshold = best_threshold(dev, processor.given_aspects)
-    processor.temperature, processor.score_bias = _platt_scaling(*_outcomes(dev, threshold))
+    unchanged = np.array([1 / processor.temperature, processor.score_bias])
+    processor.temperature, processor.score_bias = _platt_scaling(*_outcomes(dev, threshold), unchanged)
     processor.threshold = round(calibrate(threshold, processor.temperature, processor.score_bias), 4)
 
 
@@ -43,11 +44,11 @@ def _outcomes(comparisons: Sequence[Comparison], threshold: float) -> tuple[np.n
     return scores, right
 
 
-def _platt_scaling(scores: np.ndarray, right: np.ndarray) -> tuple[float, float]:
-    """Logistic regression on the logit, pulled towards no change in case the dev split is small."""
+def _platt_scaling(scores: np.ndarray, right: np.ndarray, unchanged: np.ndarray) -> tuple[float, float]:
+    """Logistic regression on the logit, pulled towards `unchanged` in case the dev split is small."""
     scores = scores.clip(1e-5, 1 - 1e-5)
     features = np.stack([np.log(scores / (1 - scores)), np.ones_like(scores)], 1)
-    unchanged, weights = np.array([1.0, 0.0]), np.zeros(2)
+    weights = np.zeros(2)
     for _ in range(_NEWTON_STEPS):
         fitted = (1 + np.tanh(features @ weights / 2)) / 2
         gradient = features.T @ (fitted - right) + weights - unchanged

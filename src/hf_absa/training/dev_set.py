@@ -11,7 +11,7 @@ from hf_absa.core.schema import Candidate
 from hf_absa.data.examples import Example
 from hf_absa.training.calibration import best_threshold
 from hf_absa.training.rows import to_request
-from hf_absa.training.scoring import Comparison, by_source, compare, headline, measure
+from hf_absa.training.scoring import Comparison, by_source, compare, epoch_score, measure
 from hf_absa.training.summary import public_name
 
 _PADDING = -100  # what `Trainer` pads with when it gathers batches and ranks
@@ -37,7 +37,7 @@ class DevSet:
     def metrics(self, packed: np.ndarray) -> dict[str, float]:
         comparisons, given_aspects = self.compare(packed), self._processor.given_aspects
         threshold = best_threshold(comparisons, given_aspects)
-        metrics = {"score": headline(comparisons, given_aspects, threshold)}
+        metrics = {"score": epoch_score(comparisons, given_aspects, threshold)}
         metrics |= {} if given_aspects else {"threshold": threshold}
         for source, group in by_source(comparisons).items():
             measured = measure(group, given_aspects, threshold)

@@ -1,4 +1,4 @@
-"""Accuracy, macro-F1 and exact-match F1, as plain functions."""
+"""Accuracy and the kinds of F1, as plain functions."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -28,13 +28,23 @@ def accuracy_and_macro_f1(
 ) -> dict[str, float]:
     """Macro-F1 averages over the labels that occur on either side."""
     pairs = list(zip(predictions, references, strict=True))
-    f1s = [
-        precision_recall_f1(pairs.count((label, label)), predictions.count(label), references.count(label))[
-            "f1"
-        ]
-        for label in dict.fromkeys([*references, *predictions])
-    ]
+    f1s = _f1_by_label(predictions, references).values()
     return {
         "accuracy": sum(found == gold for found, gold in pairs) / max(1, len(pairs)),
         "macro_f1": sum(f1s) / max(1, len(f1s)),
     }
+
+
+def weighted_f1(predictions: Sequence[Hashable], references: Sequence[Hashable]) -> float:
+    """Each label's F1, weighted by its share of the references."""
+    f1s = _f1_by_label(predictions, references)
+    return sum(f1s[label] for label in references) / max(1, len(references))
+
+
+def _f1_by_label(predictions: Sequence[Hashable], references: Sequence[Hashable]) -> dict[Hashable, float]:
+    pairs = list(zip(predictions, references, strict=True))
+    counts = {
+        label: (pairs.count((label, label)), predictions.count(label), references.count(label))
+        for label in dict.fromkeys([*references, *predictions])
+    }
+    return {label: precision_recall_f1(*counted)["f1"] for label, counted in counts.items()}

@@ -1,5 +1,6 @@
 """The model and processor that a run starts from, and the rates that suit them."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -11,6 +12,8 @@ from hf_absa.presets.defaults import new_processor
 from hf_absa.registration import MODEL_CLASSES, load_checkpoint
 from hf_absa.training.arguments import AbsaTrainingArguments, ModelArguments
 from hf_absa.training.recipes import read_settings
+
+_LEAST_TEXTS_SEEN, _MOST_EPOCHS = 1200, 24
 
 
 def starting_point(arguments: ModelArguments) -> tuple[Any, AspectSentimentProcessor]:
@@ -32,7 +35,7 @@ def starting_point(arguments: ModelArguments) -> tuple[Any, AspectSentimentProce
         raise ValueError(f"Check --config and --encoder_config: {error}") from error
 
 
-def fill_defaults(training: AbsaTrainingArguments, model: Any) -> None:
+def fill_defaults(training: AbsaTrainingArguments, model: Any, text_count: int) -> None:
     fine_tuning = model.config.training_summary is not None
     uses_lora = any("lora_" in name for name, _ in model.named_parameters())
     given_aspects = model.config.model_type == "sagcn"
@@ -44,6 +47,10 @@ def fill_defaults(training: AbsaTrainingArguments, model: Any) -> None:
         training.head_learning_rate = 3e-4 if fine_tuning or given_aspects else 1e-3
     if training.num_train_epochs is None:
         training.num_train_epochs = 6 if fine_tuning or given_aspects else 20
+        if fine_tuning and not given_aspects:
+            # Six epochs of a small set are too few steps to learn the spans of a new domain.
+            needed = min(math.ceil(_LEAST_TEXTS_SEEN / max(1, text_count)), _MOST_EPOCHS)
+            training.num_train_epochs = max(training.num_train_epochs, needed)
 
 
 def _new(arguments: ModelArguments, model_type: str) -> tuple[Any, AspectSentimentProcessor]:

@@ -43,7 +43,11 @@ def load_pool(arguments: DataArguments, seed: int) -> Pool:
         dev += splits.get(DEV, [])
         test += splits.get(TEST, [])
     if not train:
-        raise ValueError("There is nothing to train on: pass --train_file or --dataset_name.")
+        named = ", ".join([*arguments.train_file, *arguments.dataset_name])
+        reason = (
+            f"{named} holds no labelled training text" if named else "pass --train_file or --dataset_name"
+        )
+        raise ValueError(f"There is nothing to train on: {reason}.")
 
     held_out = test + _read(arguments.held_out_file)
     dev = _apart("dev", dev, held_out)

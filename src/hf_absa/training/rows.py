@@ -47,6 +47,22 @@ def usable(example: Example, given_aspects: bool, left_out: Counter[str] | None 
     return kept
 
 
+def check_scorable(name: str, examples: Sequence[Example], given_aspects: bool) -> Counter[str]:
+    """Refuses data on which any score would mislead. Returns how many labels scoring leaves out, and why."""
+    left_out = Counter[str]()
+    labels = sum(len(usable(example, given_aspects, left_out)) for example in examples)
+    if not examples:
+        raise ValueError(f"{name} has no labelled texts.")
+    # Texts without any triplet are scored by their false alarms.
+    if not labels and (given_aspects or left_out) and not name.endswith("-no-triplet"):
+        held = "; ".join(f"{count} {reason}" for reason, count in left_out.items()) or "no labels"
+        raise ValueError(
+            f"{name} has no label that this kind of model predicts: it holds {held}. "
+            "BGAT-GCN models need opinions, and SAGCN models need aspects."
+        )
+    return left_out
+
+
 def to_request(example: Example, given_aspects: bool) -> Request:
     if not given_aspects:
         return Request(example.text)

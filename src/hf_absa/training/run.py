@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import logging
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from hf_absa.training.lora import add_lora, save_adapter
 from hf_absa.training.models import fill_defaults, starting_point
 from hf_absa.training.pooling import Pool, load_pool
 from hf_absa.training.progress import FIRST_STAGE, claim, last_checkpoint, release
-from hf_absa.training.rows import usable
+from hf_absa.training.rows import check_scorable, usable
 from hf_absa.training.scoring import bootstrap_interval, headline, run_and_compare
 from hf_absa.training.summary import Metrics, public_name, source_metrics, summarise
 from hf_absa.training.trainer import AbsaTrainer, hub_repository, push
@@ -38,7 +39,7 @@ def train(model_args: ModelArguments, data_args: DataArguments, args: AbsaTraini
         _check_labels(pool, processor.given_aspects)
         if model_args.lora_rank:
             add_lora(model, model_args.lora_rank)
-        fill_defaults(args, model)
+        fill_defaults(args, model, len(pool.train))
         if args.should_save:
             claim(folder, _identity(model_args, pool, args), _named_checkpoint(args) is not None)
 
@@ -104,7 +105,7 @@ def _better_on_dev(before: Any, after: Any, dev: list[Example]) -> Any:
         logger.info("Dev %s %s: %.3f (95%% interval %.3f to %.3f)", name, moment, scores[-1], *interval)
     if scores[1] >= scores[0]:
         return after
-    logger.warning("Fine-tuning did not help on dev, so the output keeps the weights it began with.")
+    logger.warning("Fine-tuning lowered the dev score, so the output keeps the weights it began with.")
     return before
 
 
@@ -113,6 +114,14 @@ def _check_labels(pool: Pool, given_aspects: bool) -> None:
         if not any(usable(example, given_aspects) for example in examples):
             needed = "an aspect" if given_aspects else "an opinion (for aspects alone, train a SAGCN model)"
             raise ValueError(f"The {name} data has no label with {needed}.")
+    for source in dict.fromkeys(example.source for example in pool.test):
+        check_scorable(source, [example for example in pool.test if example.source == source], given_aspects)
+    for name, examples in (("dev", pool.dev), ("test", pool.test)):
+        left_out = Counter[str]()
+        for example in examples:
+            usable(example, given_aspects, left_out)
+        for reason, count in left_out.items():
+            logger.warning("Left out of the %s score: %d %s.", name, count, reason)
 
 
 def _named_checkpoint(args: AbsaTrainingArguments) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from hf_absa.core.schema import LABELS, Finding, Span
 from hf_absa.data.examples import Example
-from hf_absa.training.metrics import accuracy_and_macro_f1, exact_match
+from hf_absa.training.metrics import accuracy_and_macro_f1, exact_match, weighted_f1
 from hf_absa.training.rows import to_request, usable
 
 Triplet = tuple[Span | None, Span | None, str]
@@ -61,13 +61,7 @@ def measure(
     comparisons: Sequence[Comparison], given_aspects: bool, threshold: float = 0.0
 ) -> dict[str, float]:
     if given_aspects:
-        labels = [{aspect: label for aspect, _, label in comparison.scores} for comparison in comparisons]
-        pairs = [
-            (found[aspect], label)
-            for found, c in zip(labels, comparisons, strict=True)
-            for aspect, _, label in c.gold
-        ]
-        return accuracy_and_macro_f1([found for found, _ in pairs], [gold for _, gold in pairs])
+        return accuracy_and_macro_f1(*_found_and_gold_labels(comparisons))
     predictions = [comparison.predicted(threshold) for comparison in comparisons]
     if not any(comparison.gold for comparison in comparisons):
         alarms = sum(any(aspect for aspect, _, _ in found) for found in predictions)
@@ -89,7 +83,7 @@ def by_source(comparisons: Sequence[Comparison]) -> dict[str, list[Comparison]]:
 
 def headline(comparisons: Sequence[Comparison], given_aspects: bool, threshold: float = 0.0) -> float:
     """Accuracy or F1, as a mean over the sources that have labels, so that a large one cannot dominate."""
-    groups = [group for group in by_source(comparisons).values() if any(c.gold for c in group)]
+    groups = _labelled_sources(comparisons)
     if given_aspects:
         scores = [measure(group, given_aspects)["accuracy"] for group in groups]
     else:
@@ -97,9 +91,34 @@ def headline(comparisons: Sequence[Comparison], given_aspects: bool, threshold: 
     return sum(scores) / max(1, len(scores))
 
 
-def bootstrap_interval(comparisons: Sequence[Comparison], given_aspects: bool) -> tuple[float, float]:
-    """The 95% interval of the headline, from resampling the texts."""
-    rng = random.Random(0)
-    samples = (rng.choices(comparisons, k=len(comparisons)) for _ in range(_RESAMPLES))
-    scores = sorted(headline(sample, given_aspects) for sample in samples)
+def epoch_score(comparisons: Sequence[Comparison], given_aspects: bool, threshold: float = 0.0) -> float:
+    """What chooses the epoch. On a small dev set, accuracy can favour a model that never says neutral."""
+    if not given_aspects:
+        return headline(comparisons, given_aspects, threshold)
+    scores = [weighted_f1(*_found_and_gold_labels(group)) for group in _labelled_sources(comparisons)]
+    return sum(scores) / max(1, len(scores))
+
+
+def bootstrap_interval(
+    comparisons: Sequence[Comparison], given_aspects: bool, baseline: Sequence[Comparison] | None = None
+) -> tuple[float, float]:
+    """The 95% interval of the headline, or of its gain over a `baseline` on the same texts."""
+    rng, scores = random.Random(0), []
+    for _ in range(_RESAMPLES):
+        sample = rng.choices(range(len(comparisons)), k=len(comparisons))
+        before = headline([baseline[at] for at in sample], given_aspects) if baseline else 0.0
+        scores.append(headline([comparisons[at] for at in sample], given_aspects) - before)
+    scores.sort()
     return scores[_RESAMPLES // 40], scores[-1 - _RESAMPLES // 40]
+
+
+def _labelled_sources(comparisons: Sequence[Comparison]) -> list[list[Comparison]]:
+    return [group for group in by_source(comparisons).values() if any(c.gold for c in group)]
+
+
+def _found_and_gold_labels(comparisons: Sequence[Comparison]) -> tuple[list[str], list[str]]:
+    labels = [{aspect: label for aspect, _, label in comparison.scores} for comparison in comparisons]
+    found = [
+        by_aspect[aspect] for by_aspect, c in zip(labels, comparisons, strict=True) for aspect, _, _ in c.gold
+    ]
+    return found, [label for comparison in comparisons for _, _, label in comparison.gold]

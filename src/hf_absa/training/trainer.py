@@ -48,7 +48,7 @@ class AbsaTrainer(Trainer):
         select: bool = True,
         **kwargs: Any,
     ) -> None:
-        fill_defaults(args, model)
+        fill_defaults(args, model, len(train_examples))
         model.get_input_embeddings().requires_grad_(False)  # most of a small encoder, and little to gain
         self._sources, self._dev_examples = {example.source for example in train_examples}, dev_examples
         self._dev = dev = DevSet(dev_examples, processor)

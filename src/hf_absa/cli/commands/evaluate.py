@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-from collections import Counter
 from typing import Any
 
 from hf_absa.backends.pipeline import BACKENDS
@@ -23,18 +22,15 @@ def run(arguments: argparse.Namespace) -> None:
     from hf_absa.data.corpora import CORPORA, TEST, load_corpus
     from hf_absa.data.reading import read_examples
     from hf_absa.training.evaluation import evaluation_report
-    from hf_absa.training.rows import usable
+    from hf_absa.training.rows import check_scorable
     from hf_absa.training.scoring import run_and_compare
 
     examples = (
         load_corpus(arguments.file)[TEST] if arguments.file in CORPORA else read_examples(arguments.file)
     )
     pipe = load_pipeline(arguments.model, backend=arguments.backend, device=arguments.device)
-    given_aspects, left_out = pipe.processor.given_aspects, Counter[str]()
-    labels = sum(len(usable(example, given_aspects, left_out)) for example in examples)
-    if not labels and (given_aspects or left_out) and not arguments.file.endswith("-no-triplet"):
-        other = "bgat-gcn-small" if given_aspects else "sagcn-small"
-        raise ValueError(f"{arguments.file} has no label that this kind of model predicts. Try {other}.")
+    given_aspects = pipe.processor.given_aspects
+    left_out = check_scorable(arguments.file, examples, given_aspects)
     report = evaluation_report(run_and_compare(pipe, examples), given_aspects)
     if arguments.json:
         print(json.dumps({"format_version": 1, "left_out": left_out, **report}, indent=2))

@@ -19,7 +19,10 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.output.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"The plot is a web page, so --output must end in .html, not {arguments.output}.")
     name = arguments.model or ("bgat-gcn-small" if arguments.aspect is None else "sagcn-small")
-    figure = plot_sentence(*load_checkpoint(name), arguments.text, arguments.aspect)
+    model, processor = load_checkpoint(name)
+    if processor.given_aspects != (arguments.aspect is not None):
+        raise ValueError(f"{name} {'needs' if processor.given_aspects else 'takes no'} --aspect.")
+    figure = plot_sentence(model, processor, arguments.text, arguments.aspect)
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
     figure.write_html(arguments.output, config={"displaylogo": False})
     print(f"Wrote {arguments.output}.")
