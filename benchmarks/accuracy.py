@@ -1,8 +1,9 @@
-"""Scores the ready models on test data, and rewrites their cards and the table in docs/accuracy.md.
+"""Scores the ready models on test data, and rewrites their cards and their tables in docs/accuracy.md.
 
-python benchmarks/accuracy.py
+python benchmarks/accuracy.py [NAME ...]
 """
 
+import argparse
 import json
 import random
 from dataclasses import replace
@@ -17,6 +18,7 @@ from hf_absa.core.card import model_card
 from hf_absa.data.corpora import TEST, load_corpus
 from hf_absa.data.examples import Example
 from hf_absa.data.reading import read_examples
+from hf_absa.presets.assembly import ready_models
 from hf_absa.presets.defaults import ASSETS
 from hf_absa.registration import load_pipeline
 from hf_absa.training.calibration import calibration_error
@@ -123,9 +125,13 @@ def write_card(name: str, comparisons: list[Comparison], given_aspects: bool) ->
 
 
 def main() -> None:
-    for name, figures_of in (("bgat-gcn-small", triplet_figures), ("sagcn-small", polarity_figures)):
-        exact, comparisons = figures_of(load_pipeline(name, device="cpu"))
-        write_card(name, comparisons, figures_of is polarity_figures)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=ready_models())
+    for name in parser.parse_args().names:
+        pipe = load_pipeline(name, device="cpu")
+        figures_of = polarity_figures if pipe.processor.given_aspects else triplet_figures
+        exact, comparisons = figures_of(pipe)
+        write_card(name, comparisons, pipe.processor.given_aspects)
         fast, _ = figures_of(load_pipeline(name, backend="onnx"))
         rows = [[figure, f"{100 * exact[figure]:.1f}", f"{100 * fast[figure]:.1f}"] for figure in exact]
         write_table("accuracy.md", name, [["Percent", "PyTorch", "ONNX"], *rows])

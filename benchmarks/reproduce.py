@@ -11,7 +11,6 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import Any
 
 import torch
 from doc_tables import ROOT, hardware, write_table
@@ -28,26 +27,25 @@ def results_folder(table: str, variant: str, corpus: str) -> Path:
     return RESULTS / table / variant.lower().replace(" ", "-") / corpus.split("/")[-1]
 
 
-def run_recipe(recipe: str, flags: list[str], config: list[str]) -> dict[str, Any]:
-    """The dev and test metrics of one run, and what it ran on."""
-    words = [str(ROOT / "recipes" / f"{recipe}.yaml"), *flags]
-    model, data, training = parse_recipe([ModelArguments, DataArguments, AbsaTrainingArguments], words)
-    model.config += config
-    metrics = train(model, data, training)
-    device = torch.cuda.get_device_name() if training.device.type == "cuda" else hardware()
-    return {"format_version": 1, "device": device, "torch": torch.__version__, "bf16": training.bf16} | {
-        split: sources[data.dataset_name[0]] for split, sources in metrics.items()
-    }
-
-
 def run_cell(name: str, variant: str, corpus: str, seed: int, senticnet: str | None) -> None:
     table, file = TABLES[name], results_folder(name, variant, corpus) / f"seed-{seed}.json"
     if file.exists():
         return
     folder = Path("out", "reproduce", file.relative_to(RESULTS).with_suffix(""))
-    flags = ["--dataset_name", corpus, "--seed", str(seed), "--output_dir", str(folder)]
-    flags += ["--lexicon", str(senticnet)] if name == "sagcn" else []
-    result = run_recipe(table.recipe, flags, table.variants[variant])
+    words = [str(ROOT / "recipes" / f"{table.recipe}.yaml"), "--dataset_name", corpus]
+    words += ["--seed", str(seed), "--output_dir", str(folder)]
+    words += ["--lexicon", str(senticnet)] if name == "sagcn" else []
+    model, data, training = parse_recipe([ModelArguments, DataArguments, AbsaTrainingArguments], words)
+    model.config += table.variants[variant]
+    metrics = {split: sources[corpus] for split, sources in train(model, data, training).items()}
+    device = torch.cuda.get_device_name() if training.device.type == "cuda" else hardware()
+    result = {
+        "format_version": 1,
+        "device": device,
+        "torch": torch.__version__,
+        "bf16": training.bf16,
+        **metrics,
+    }
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(result, indent=2) + "\n")
     shutil.rmtree(folder)
@@ -111,8 +109,8 @@ def main() -> None:
     if not cells:
         parser.error(f"these tables have no column {', '.join(arguments.corpus or ())}")
     with ProcessPoolExecutor(arguments.jobs, get_context("spawn")) as pool:
-        list(pool.map(partial(run_cell, senticnet=arguments.senticnet), *zip(*cells, strict=True)))
-    write_page()
+        for _ in pool.map(partial(run_cell, senticnet=arguments.senticnet), *zip(*cells, strict=True)):
+            write_page()
 
 
 if __name__ == "__main__":

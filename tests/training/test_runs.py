@@ -97,6 +97,14 @@ def test_a_stopped_run_resumes_to_the_same_weights(flags, stopped_at, tmp_path, 
     assert len(steps) - steps_of_a_whole_run <= steps_of_a_whole_run + 3
 
 
+@pytest.mark.parametrize("kind", ["sagcn"])
+def test_lora_learns_through_int8_products(flags, tmp_path):
+    flags += ["--int8_encoder", "--use_cpu", "--num_train_epochs", 30, "--output_dir", tmp_path / "out"]
+    with pytest.raises(ValueError, match="add --lora_rank"):
+        run(*flags)
+    assert run(*flags, "--lora_rank", 8)["dev"]["train.jsonl"]["accuracy"] > 0.75
+
+
 def test_a_lora_adapter_assembles_into_the_trained_model(flags, tiny_encoder, tmp_path):
     run(*flags, "--lora_rank", 4, "--num_train_epochs", 6, "--bf16", "true", "--output_dir", tmp_path / "out")
     assemble(tmp_path / "out" / "adapter", tmp_path / "assembled")

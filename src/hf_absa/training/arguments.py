@@ -75,6 +75,7 @@ class AbsaTrainingArguments(TrainingArguments):
     extra_epochs: float = _option(3.0, "Epochs of the first stage, on the training and the extra data.")
     rate_after_extra: float = _option(0.3, "Multiplies both learning rates once the first stage is over.")
     keep_checkpoints: bool = _option(False, "Keep the files for resuming after the run has finished.")
+    int8_encoder: bool = _option(False, "Speeds up LoRA on a CPU with AVX-512 by multiplying in int8.")
     use_cpu: bool = _option(False, "Default: only where there is no accelerator.")
     bf16: bool | None = _option(None, "Default: on where the hardware computes bfloat16 natively.")
     per_device_train_batch_size: int = 16
@@ -103,11 +104,12 @@ class AbsaTrainingArguments(TrainingArguments):
         if self.lr_scheduler_type == "reduce_lr_on_plateau":
             self.metric_for_best_model = "score"
         self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
+        if self.int8_encoder and not self.use_cpu:
+            raise ValueError("--int8_encoder is for training on a CPU. Leave it out, or add --use_cpu.")
         if self.bf16 is None:
             self.bf16 = not self.fp16 and _computes_bfloat16(self.use_cpu)
         self.dataloader_pin_memory = not self.use_cpu
         super().__post_init__()
-        self.accelerator_config.non_blocking = self.device.type == "cuda"
 
 
 def _computes_bfloat16(on_cpu: bool) -> bool:

@@ -12,14 +12,13 @@ from transformers import set_seed
 
 from hf_absa.core.pipeline import AspectSentimentPipeline
 from hf_absa.core.processing import AspectSentimentProcessor
-from hf_absa.data.examples import Example
 from hf_absa.training.arguments import AbsaTrainingArguments, DataArguments, ModelArguments
 from hf_absa.training.lora import add_lora, save_adapter
 from hf_absa.training.models import fill_defaults, starting_point
 from hf_absa.training.pooling import Pool, load_pool
 from hf_absa.training.progress import FIRST_STAGE, claim, last_checkpoint, release
 from hf_absa.training.rows import check_scorable, usable
-from hf_absa.training.scoring import bootstrap_interval, headline, run_and_compare
+from hf_absa.training.scoring import Comparison, bootstrap_interval, headline, run_and_compare
 from hf_absa.training.summary import Metrics, public_name, source_metrics, summarise
 from hf_absa.training.trainer import AbsaTrainer, hub_repository, push
 
@@ -52,13 +51,18 @@ def train(model_args: ModelArguments, data_args: DataArguments, args: AbsaTraini
         summary["terms"].append(
             f"It carries the lexicon `{public_name(lexicon)}`, which has terms of its own."
         )
-    pipe = trainer.pipeline()
+    pipe, dev = trainer.pipeline(), trainer.dev_comparisons
     if model_args.model_name_or_path:
-        before = AspectSentimentPipeline(*starting_point(model_args), device=args.device)
-        pipe = _better_on_dev(before, pipe, pool.dev)
+        start = AspectSentimentPipeline(*starting_point(model_args), device=args.device)
+        dev_at_start = run_and_compare(start, pool.dev)
+        if _got_worse(dev_at_start, dev, processor.given_aspects):
+            logger.warning(
+                "Fine-tuning lowered the dev score, so the output keeps the weights it began with."
+            )
+            pipe, dev = start, dev_at_start
     metrics = {
-        split: source_metrics(run_and_compare(pipe, examples), processor.given_aspects)
-        for split, examples in (("dev", pool.dev), ("test", pool.test))
+        "dev": source_metrics(dev, processor.given_aspects),
+        "test": source_metrics(run_and_compare(pipe, pool.test), processor.given_aspects),
     }
     kept = summarise(pipe.model, processor, hub_repository(args), (), metrics)
     model.config.training_summary = pipe.model.config.training_summary = kept
@@ -95,18 +99,12 @@ def _fit(
     return trainer
 
 
-def _better_on_dev(before: Any, after: Any, dev: list[Example]) -> Any:
-    given_aspects, scores = before.processor.given_aspects, []
-    for moment, pipe in (("before", before), ("after", after)):
-        comparisons = run_and_compare(pipe, dev)
-        scores.append(headline(comparisons, given_aspects))
-        interval = bootstrap_interval(comparisons, given_aspects)
-        name = "accuracy" if given_aspects else "F1"
-        logger.info("Dev %s %s: %.3f (95%% interval %.3f to %.3f)", name, moment, scores[-1], *interval)
-    if scores[1] >= scores[0]:
-        return after
-    logger.warning("Fine-tuning lowered the dev score, so the output keeps the weights it began with.")
-    return before
+def _got_worse(before: list[Comparison], after: list[Comparison], given_aspects: bool) -> bool:
+    name = "accuracy" if given_aspects else "F1"
+    for moment, comparisons in (("before", before), ("after", after)):
+        figures = headline(comparisons, given_aspects), *bootstrap_interval(comparisons, given_aspects)
+        logger.info("Dev %s %s: %.3f (95%% interval %.3f to %.3f)", name, moment, *figures)
+    return headline(after, given_aspects) < headline(before, given_aspects)
 
 
 def _check_labels(pool: Pool, given_aspects: bool) -> None:
@@ -114,13 +112,12 @@ def _check_labels(pool: Pool, given_aspects: bool) -> None:
         if not any(usable(example, given_aspects) for example in examples):
             needed = "an aspect" if given_aspects else "an opinion (for aspects alone, train a SAGCN model)"
             raise ValueError(f"The {name} data has no label with {needed}.")
+    left_out = {"dev": check_scorable("The dev data", pool.dev, given_aspects), "test": Counter[str]()}
     for source in dict.fromkeys(example.source for example in pool.test):
-        check_scorable(source, [example for example in pool.test if example.source == source], given_aspects)
-    for name, examples in (("dev", pool.dev), ("test", pool.test)):
-        left_out = Counter[str]()
-        for example in examples:
-            usable(example, given_aspects, left_out)
-        for reason, count in left_out.items():
+        examples = [example for example in pool.test if example.source == source]
+        left_out["test"] += check_scorable(source, examples, given_aspects)
+    for name, reasons in left_out.items():
+        for reason, count in reasons.items():
             logger.warning("Left out of the %s score: %d %s.", name, count, reason)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,12 +19,13 @@ from hf_absa.data.examples import Example
 from hf_absa.training.arguments import AbsaTrainingArguments
 from hf_absa.training.calibration import calibrate_processor
 from hf_absa.training.dev_set import DevSet, pack
+from hf_absa.training.int8 import int8_products
 from hf_absa.training.lora import merged
 from hf_absa.training.models import fill_defaults
 from hf_absa.training.ordering import LengthGroupedOrder
 from hf_absa.training.progress import BestWeights
 from hf_absa.training.rows import Row, collate_rows, make_rows
-from hf_absa.training.scoring import run_and_compare
+from hf_absa.training.scoring import Comparison, run_and_compare
 from hf_absa.training.summary import source_metrics, summarise
 
 logger = logging.getLogger(__name__)
@@ -37,6 +39,7 @@ class AbsaTrainer(Trainer):
     """
 
     optimizer: Any
+    dev_comparisons: list[Comparison]  # of the selected model, through the pipeline
 
     def __init__(
         self,
@@ -68,19 +71,19 @@ class AbsaTrainer(Trainer):
         attention = self.model.encoder.config._attn_implementation
         if self.args.bf16 and self.args.use_cpu:
             self.model.set_attn_implementation("eager")  # the fused CPU kernel learns slowly in bfloat16
-        if self._best is None:
-            output = super().train(resume_from_checkpoint, **kwargs)
-        else:
-            output = self._train_and_select(self._best, resume_from_checkpoint, **kwargs)
+        with int8_products(self.model.encoder) if self.args.int8_encoder else nullcontext():
+            if self._best is None:
+                output = super().train(resume_from_checkpoint, **kwargs)
+            else:
+                output = self._train_and_select(self._best, resume_from_checkpoint, **kwargs)
         self.model.set_attn_implementation(attention)
         # Left marked as prepared, the model would get neither autocast nor DDP from the next trainer.
         self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
         self.model._is_accelerate_prepared = False
         if self._best is not None:
             processor, name = self.processing_class, hub_repository(self.args)
-            dev = source_metrics(
-                run_and_compare(self.pipeline(), self._dev_examples), processor.given_aspects
-            )
+            self.dev_comparisons = run_and_compare(self.pipeline(), self._dev_examples)
+            dev = source_metrics(self.dev_comparisons, processor.given_aspects)
             self.model.config.training_summary = summarise(
                 self.model, processor, name, self._sources, {"dev": dev}
             )
