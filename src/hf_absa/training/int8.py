@@ -17,7 +17,7 @@ def int8_products(encoder: nn.Module) -> Iterator[None]:
     if not layers:
         raise ValueError("--int8_encoder needs a frozen encoder: add --lora_rank.")
     for layer in layers:
-        layer.forward = _Int8Forward(layer)  # type: ignore[method-assign]
+        layer.forward = _Int8Forward(layer)  # type: ignore[assignment]
     try:
         yield
     finally:
@@ -46,7 +46,7 @@ class _Int8Forward:
             return nn.Linear.forward(self._layer, inputs)
         if torch.is_autocast_enabled("cpu"):
             inputs = inputs.to(torch.get_autocast_dtype("cpu"))
-        product: Tensor = _Product.apply(inputs, *self._matrices)  # type: ignore[no-untyped-call]
+        product: Tensor = _Product.apply(inputs, *self._matrices)
         return product if self._layer.bias is None else product + self._layer.bias.to(product.dtype)
 
 
@@ -57,7 +57,7 @@ class _Product(torch.autograd.Function):
         return weight.times(inputs)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
         return context.transposed.times(gradient), None, None
 
 
