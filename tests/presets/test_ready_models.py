@@ -10,6 +10,7 @@ import hf_absa
 from hf_absa.core.card import model_card
 from hf_absa.presets.assembly import ready_models
 from hf_absa.presets.defaults import ASSETS
+from hf_absa.registration import load_pipeline
 
 FIRST_USE = """
 import socket
@@ -34,6 +35,19 @@ def test_processes_that_start_together_share_one_assembly(tmp_path):
 
 def test_the_small_models_fit_in_20_mb():
     assert sum(file.stat().st_size for file in ASSETS.glob("*/*") if "base" not in file.parent.name) < 20e6
+
+
+def test_all_ready_models_fit_in_55_mb():
+    assert sum(file.stat().st_size for file in ASSETS.glob("*/*")) < 55e6
+
+
+def test_the_base_model_reads_plain_and_shouted_reviews():
+    text = "The pizza was delicious but the service was slow."
+    for found in load_pipeline("bgat-gcn-base", device="cpu")([text, text.upper()]):
+        assert [(f["aspect"].lower(), f["opinion"].lower(), f["label"]) for f in found] == [
+            ("pizza", "delicious", "positive"),
+            ("service", "slow", "negative"),
+        ]
 
 
 @pytest.mark.parametrize("name", ready_models())

@@ -5,12 +5,14 @@ A ready model's folder holds `adapter.safetensors` (all that training changed), 
 """
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import torch
 from safetensors import safe_open
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
 from hf_absa.cache import built_once, digest
 from hf_absa.core.processing import SETTINGS
@@ -44,7 +46,8 @@ def assemble(source: Path, target: Path) -> None:
         trained = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
     origin = str(source / about["encoder"]) if about["encoder"].startswith("..") else about["encoder"]
     pinned = {"pretrained_model_name_or_path": origin, "revision": about["revision"]}
-    encoder = AutoModel.from_pretrained(**pinned, dtype=torch.float32)
+    with _no_load_report():
+        encoder = AutoModel.from_pretrained(**pinned, dtype=torch.float32)
     weights = {f"encoder.{name}": weight for name, weight in encoder.state_dict().items()}
     for name, weight in trained.items():
         if name.endswith(".lora_A"):
@@ -59,3 +62,14 @@ def assemble(source: Path, target: Path) -> None:
     saved = json.loads((source / "processor_config.json").read_bytes())
     settings = {name: saved[name] for name in SETTINGS}
     new_processor(AutoTokenizer.from_pretrained(**pinned), **settings).save_pretrained(target)
+
+
+@contextmanager
+def _no_load_report() -> Iterator[None]:
+    """It would tell users to train the model, because of a pooler that is never used."""
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
