@@ -2,9 +2,10 @@
 model_type: sagcn
 encoder: FacebookAI/roberta-base
 encoder_revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+encoder_config: {attention_probs_dropout_prob: 0.0, hidden_dropout_prob: 0.0}
 config: {lstm_size: 96, dropout: 0.1, mark_aspect: true}
 window_words: 85
-lora_rank: 32
+lora_rank: 16
 
 dataset_name:
   - laptop
@@ -18,10 +19,10 @@ dataset_name:
 extra_augment: {contrasts: 2500, behaviours: 1000, joins: 1500, fragments: 1500, capitals: 3000}
 augment: {contrasts: 500, behaviours: 500, joins: 500, fragments: 500, capitals: 700}
 
-per_device_train_batch_size: 128
+per_device_train_batch_size: 32
 learning_rate: 7e-4
 head_learning_rate: 5e-4
-extra_epochs: 3
-num_train_epochs: 2
-rate_after_extra: 0.3
+extra_epochs: 1
+num_train_epochs: 1
+rate_after_extra: 0.15
 output_dir: out/sagcn-base
