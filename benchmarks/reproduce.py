@@ -6,16 +6,18 @@ python benchmarks/reproduce.py d2 sagcn --seeds 3 --senticnet senticnet7.tsv
 import argparse
 import json
 import shutil
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from multiprocessing import get_context
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from multiprocessing import active_children, get_context
 from pathlib import Path
 from statistics import fmean, stdev
+from typing import Any
 
 import torch
+import yaml
 from doc_tables import ROOT, hardware, write_table
 from tables import FULL, TABLES
 
+from hf_absa.core.lexicon import read_lexicon
 from hf_absa.training.arguments import AbsaTrainingArguments, DataArguments, ModelArguments
 from hf_absa.training.recipes import parse_recipe
 from hf_absa.training.run import train
@@ -27,16 +29,35 @@ def results_folder(table: str, variant: str, corpus: str) -> Path:
     return RESULTS / table / variant.lower().replace(" ", "-") / corpus.split("/")[-1]
 
 
+def recipe_file(table: str) -> Path:
+    return ROOT / "recipes" / f"{TABLES[table].recipe}.yaml"
+
+
+def row_settings(table: str, variant: str) -> dict[str, Any]:
+    recipe = yaml.load(recipe_file(table).read_bytes(), yaml.BaseLoader)
+    return {"recipe": recipe, "variant": TABLES[table].variants[variant]}
+
+
+def check_stored_settings(table: str, variant: str) -> None:
+    """A row must not average runs of two recipes."""
+    settings = row_settings(table, variant)
+    for corpus in TABLES[table].corpora:
+        for file in (folder := results_folder(table, variant, corpus)).glob("seed-*.json"):
+            if json.loads(file.read_bytes()).get("settings", settings) != settings:
+                raise ValueError(f"{file} came from another recipe. Move {folder.parent} away to rerun it.")
+
+
 def run_cell(name: str, variant: str, corpus: str, seed: int, senticnet: str | None) -> None:
     table, file = TABLES[name], results_folder(name, variant, corpus) / f"seed-{seed}.json"
     if file.exists():
         return
-    folder = Path("out", "reproduce", file.relative_to(RESULTS).with_suffix(""))
-    words = [str(ROOT / "recipes" / f"{table.recipe}.yaml"), "--dataset_name", corpus]
+    folder = ROOT / "out" / "reproduce" / file.relative_to(RESULTS).with_suffix("")
+    words = [str(recipe_file(name)), "--dataset_name", corpus]
     words += ["--seed", str(seed), "--output_dir", str(folder)]
     words += ["--lexicon", str(senticnet)] if name == "sagcn" else []
     model, data, training = parse_recipe([ModelArguments, DataArguments, AbsaTrainingArguments], words)
     model.config += table.variants[variant]
+    settings = row_settings(name, variant)
     metrics = {split: sources[corpus] for split, sources in train(model, data, training).items()}
     device = torch.cuda.get_device_name() if training.device.type == "cuda" else hardware()
     result = {
@@ -44,6 +65,7 @@ def run_cell(name: str, variant: str, corpus: str, seed: int, senticnet: str | N
         "device": device,
         "torch": torch.__version__,
         "bf16": training.bf16,
+        "settings": settings,
         **metrics,
     }
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -87,6 +109,19 @@ def write_page() -> None:
         write_table("reproduction.md", name, rows)
 
 
+def run_cells(cells: list[tuple[str, str, str, int]], senticnet: str | None, jobs: int) -> None:
+    threads = max(1, torch.get_num_threads() // jobs)
+    with ProcessPoolExecutor(jobs, get_context("spawn"), torch.set_num_threads, (threads,)) as pool:
+        try:
+            for run in as_completed([pool.submit(run_cell, *cell, senticnet) for cell in cells]):
+                run.result()
+                write_page()
+        except BaseException:
+            for worker in active_children():  # after Ctrl-C or an error, each would begin its next cell
+                worker.terminate()
+            raise
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=TABLES)
@@ -108,9 +143,16 @@ def main() -> None:
     ]
     if not cells:
         parser.error(f"these tables have no column {', '.join(arguments.corpus or ())}")
-    with ProcessPoolExecutor(arguments.jobs, get_context("spawn")) as pool:
-        for _ in pool.map(partial(run_cell, senticnet=arguments.senticnet), *zip(*cells, strict=True)):
-            write_page()
+    if torch.cuda.device_count() > 1:
+        parser.error("several GPUs would multiply the batch size; choose one with CUDA_VISIBLE_DEVICES")
+    try:
+        if arguments.senticnet:
+            read_lexicon(arguments.senticnet)
+        for row in dict.fromkeys(cell[:2] for cell in cells):
+            check_stored_settings(*row)
+    except (OSError, ValueError) as error:
+        parser.error(str(error))
+    run_cells(cells, arguments.senticnet, arguments.jobs)
 
 
 if __name__ == "__main__":
