@@ -97,6 +97,13 @@ def test_a_stopped_run_resumes_to_the_same_weights(flags, stopped_at, tmp_path, 
     assert len(steps) - steps_of_a_whole_run <= steps_of_a_whole_run + 3
 
 
+def test_int8_products_are_refused_where_they_are_slow(monkeypatch, tmp_path):
+    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: False)
+    with pytest.raises(ValueError, match="lacks VNNI"):
+        AbsaTrainingArguments(output_dir=str(tmp_path), int8_encoder=True, use_cpu=True)
+
+
+@pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="--int8_encoder needs VNNI")
 @pytest.mark.parametrize("kind", ["sagcn"])
 def test_lora_learns_through_int8_products(flags, tmp_path):
     flags += ["--int8_encoder", "--use_cpu", "--num_train_epochs", 30, "--output_dir", tmp_path / "out"]

@@ -75,7 +75,7 @@ class AbsaTrainingArguments(TrainingArguments):
     extra_epochs: float = _option(3.0, "Epochs of the first stage, on the training and the extra data.")
     rate_after_extra: float = _option(0.3, "Multiplies both learning rates once the first stage is over.")
     keep_checkpoints: bool = _option(False, "Keep the files for resuming after the run has finished.")
-    int8_encoder: bool = _option(False, "Speeds up LoRA on a CPU with AVX-512 by multiplying in int8.")
+    int8_encoder: bool = _option(False, "Speeds up LoRA on a CPU with AVX-512 VNNI, through int8.")
     use_cpu: bool = _option(False, "Default: only where there is no accelerator.")
     bf16: bool | None = _option(None, "Default: on where the hardware computes bfloat16 natively.")
     per_device_train_batch_size: int = 16
@@ -106,6 +106,8 @@ class AbsaTrainingArguments(TrainingArguments):
         self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
         if self.int8_encoder and not self.use_cpu:
             raise ValueError("--int8_encoder is for training on a CPU. Leave it out, or add --use_cpu.")
+        if self.int8_encoder and not torch.cpu._is_vnni_supported():
+            raise ValueError("--int8_encoder would be slower on this CPU, which lacks VNNI. Leave it out.")
         if self.bf16 is None:
             self.bf16 = not self.fp16 and _computes_bfloat16(self.use_cpu)
         self.dataloader_pin_memory = not self.use_cpu
