@@ -108,10 +108,9 @@ def _metrics(splits: dict[str, dict[str, dict[str, float]]]) -> str:
         table.append(
             [source, split, *(f"{100 * metrics[name]:.1f}" if name in metrics else "" for name in names)]
         )
-    note = (
-        "In percent, from raw text through the pipeline, with exact match on character offsets. The dev "
-        "split chose the epoch and threshold, so its figures are optimistic."
-    )
+    note = "In percent, from raw text through the pipeline, with exact match on character offsets."
+    if splits.get("dev"):
+        note += " The dev split chose the epoch and threshold, so its figures are optimistic."
     return "\n".join([note, "", *("| " + " | ".join(cells) + " |" for cells in table)])
 
 

@@ -29,7 +29,9 @@ def plot_sentence(model: Any, processor: Any, text: str, aspect: Any = None) -> 
         {"x": (edge.head + edge.word) / 2, "y": level, "text": escape(edge.label), "showarrow": False}
         for edge, level in levels.items()
     ]
-    colours = {"colorscale": "RdBu", "zmin": -1, "zmax": 1} if aspect else {"colorscale": "Blues"}
+    colours = {"colorscale": "RdBu", "zmin": -1, "zmax": 1}
+    if not aspect:  # from zero, so that near-equal weights look alike
+        colours = {"colorscale": "Blues", "zmin": 0, "zmax": max(map(max, view.rows.values()))}
     heat_map = go.Heatmap(
         z=list(view.rows.values()),
         y=list(view.rows),
