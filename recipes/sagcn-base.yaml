@@ -17,12 +17,10 @@ dataset_name:
   - dmaste/fashion
   - dmaste/home
 extra_augment: {contrasts: 2500, behaviours: 1000, joins: 1500, fragments: 1500, capitals: 3000}
-augment: {contrasts: 500, behaviours: 500, joins: 500, fragments: 500, capitals: 700}
 
 per_device_train_batch_size: 32
 learning_rate: 7e-4
 head_learning_rate: 5e-4
 extra_epochs: 1
-num_train_epochs: 1
-rate_after_extra: 0.15
+num_train_epochs: 0 # no second stage
 output_dir: out/sagcn-base

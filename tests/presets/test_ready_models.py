@@ -41,13 +41,21 @@ def test_all_ready_models_fit_in_55_mb():
     assert sum(file.stat().st_size for file in ASSETS.glob("*/*")) < 55e6
 
 
-def test_the_base_model_reads_plain_and_shouted_reviews():
+def test_the_base_triplet_model_reads_plain_and_shouted_reviews():
     text = "The pizza was delicious but the service was slow."
     for found in load_pipeline("bgat-gcn-base", device="cpu")([text, text.upper()]):
         assert [(f["aspect"].lower(), f["opinion"].lower(), f["label"]) for f in found] == [
             ("pizza", "delicious", "positive"),
             ("service", "slow", "negative"),
         ]
+
+
+def test_the_base_polarity_model_tells_aspects_apart_in_plain_and_shouted_reviews():
+    text = "The pizza was delicious but the service was slow."
+    for found in load_pipeline("sagcn-base", device="cpu")(
+        [text, text.upper()], aspects=["pizza", "service"]
+    ):
+        assert [f["label"] for f in found] == ["positive", "negative"]
 
 
 @pytest.mark.parametrize("name", ready_models())
