@@ -13,13 +13,12 @@ from statistics import fmean, stdev
 from typing import Any
 
 import torch
-import yaml
 from doc_tables import ROOT, hardware, write_table
 from tables import FULL, TABLES
 
 from hf_absa.core.lexicon import read_lexicon
 from hf_absa.training.arguments import AbsaTrainingArguments, DataArguments, ModelArguments
-from hf_absa.training.recipes import parse_recipe
+from hf_absa.training.recipes import parse_recipe, read_recipe
 from hf_absa.training.run import train
 
 RESULTS = ROOT / "benchmarks" / "results"
@@ -34,8 +33,7 @@ def recipe_file(table: str) -> Path:
 
 
 def row_settings(table: str, variant: str) -> dict[str, Any]:
-    recipe = yaml.load(recipe_file(table).read_bytes(), yaml.BaseLoader)
-    return {"recipe": recipe, "variant": TABLES[table].variants[variant]}
+    return {"recipe": read_recipe(recipe_file(table)), "variant": TABLES[table].variants[variant]}
 
 
 def check_stored_settings(table: str, variant: str) -> None:

@@ -16,14 +16,18 @@ def parse_recipe(dataclasses: Sequence[type], command_line: Sequence[str] | None
     parser = HfArgumentParser(dataclasses, usage="%(prog)s [RECIPE.yaml] [--argument VALUE ...]")
     if words and not words[0].startswith("-"):
         try:
-            # BaseLoader leaves every value a string, so that recipes and flags are converted alike.
-            recipe = yaml.load(Path(words[0]).read_bytes(), yaml.BaseLoader)
+            recipe = read_recipe(Path(words[0]))
         except (OSError, yaml.YAMLError) as error:
             parser.error(f"cannot read the recipe {words[0]}: {error}")
         if not isinstance(recipe, dict):
             parser.error(f"the recipe {words[0]} must hold `argument: value` lines")
         words = [word for name, value in recipe.items() for word in _flag(name, value)] + words[1:]
     return tuple(parser.parse_args_into_dataclasses(words, look_for_args_file=False))
+
+
+def read_recipe(file: Path) -> Any:
+    """Leaves every value a string, so that recipes and flags are converted alike."""
+    return yaml.load(file.read_bytes(), yaml.BaseLoader)
 
 
 def _flag(name: str, value: Any) -> list[str]:
